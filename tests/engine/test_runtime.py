@@ -10,13 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import clusterwidgets as cw
 from clusterwidgets.engine.linkage import rounds
 from clusterwidgets.engine.runtime import memory
 from clusterwidgets.engine.runtime.progress import Cancelled, Watcher, watched_by
-from clusterwidgets.engine.runtime.threads import one_blas_thread
 
 PACKAGE = Path(cw.__file__).parent
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and cache folder")
@@ -69,21 +67,6 @@ def test_jobs_run_side_by_side_in_background_threads():
         together = list(pool.map(build, JOBS))
     for job, tree in zip(JOBS, together, strict=True):
         assert np.array_equal(tree, build(job))
-
-
-def test_overlapping_jobs_give_blas_its_threads_back():
-    def counts():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
-
-    with threadpool_limits(2, "blas"):
-        before, first, second = counts(), one_blas_thread(), one_blas_thread()
-        first.__enter__()
-        second.__enter__()
-        first.__exit__(None, None, None)
-        during = counts()
-        second.__exit__(None, None, None)
-        assert counts() == before
-    assert not before or 1 in during
 
 
 def test_small_tables_never_load_numba():

@@ -4,7 +4,8 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage.condensed import empty_condensed, require_finite, row_offsets, write_block
-from clusterwidgets.engine.runtime.threads import blocks, map_blocks, one_blas_thread
+from clusterwidgets.engine.runtime.process import one_blas_thread
+from clusterwidgets.engine.runtime.threads import blocks, map_blocks
 
 TILE_ROWS = 512
 TILE_COLUMNS = 1_024

@@ -1,6 +1,5 @@
 """UMAP, from the optional umap-learn, on exact nearest neighbours under any measure."""
 
-import warnings
 from importlib.util import find_spec
 from inspect import signature
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import Distances
+from clusterwidgets.engine.runtime.process import ignoring_warnings
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import map_blocks
 
@@ -62,7 +62,6 @@ def umap_layout(distances: Distances, scores: Floats, neighbors: int, min_dist: 
             force_approximation_algorithm=True,
             **layout,
         )
-        with warnings.catch_warnings():
-            # It warns that new rows cannot be placed later, which is never asked of it.
-            warnings.filterwarnings("ignore", message=".*knn_search_index")
+        # It warns that new rows cannot be placed later, which is never asked of it.
+        with ignoring_warnings(message=".*knn_search_index"):
             return np.asarray(model.fit_transform(start), float)

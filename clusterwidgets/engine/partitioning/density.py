@@ -7,6 +7,7 @@ import numpy as np
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.neighbours import Neighbours
 from clusterwidgets.engine.runtime.memory import require_memory
+from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.progress import task
 
 
@@ -48,9 +49,11 @@ def optics_order(near: Neighbours, min_samples: int) -> tuple[Ints, Floats, Ints
     from sklearn.cluster import compute_optics_graph
 
     defaults = {"max_eps": np.inf, "p": 2, "metric_params": None, "algorithm": "auto", "leaf_size": 30}
-    order, _, reachability, predecessors = compute_optics_graph(
-        near.table(), min_samples=min_samples, metric=near.form, n_jobs=None, **defaults
-    )
+    # In many variables scikit-learn limits BLAS itself, which is safe only inside a limit that outlasts it.
+    with one_blas_thread():
+        order, _, reachability, predecessors = compute_optics_graph(
+            near.table(), min_samples=min_samples, metric=near.form, n_jobs=None, **defaults
+        )
     return order, reachability, predecessors
 
 

@@ -1,14 +1,15 @@
 """Gaussian mixtures: scikit-learn's EM, kept as plain arrays, with a guard against collapsed components."""
 
-import warnings
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy.linalg import solve_triangular
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.runtime.process import ignoring_warnings, one_native_thread
 
 # Added to every variance, as a share of the least among the variables.
 RIDGE = 1e-6
@@ -78,11 +79,11 @@ def continued(points: Floats, form: Form, start: Gaussians) -> Gaussians | None:
     return _run(points, len(start.shares), form, **initial)
 
 
-def one_thread() -> Any:
+def one_thread() -> AbstractContextManager[None]:
     """Tables this small only lose by threads, and one thread makes the result the same on any machine."""
     import sklearn.mixture  # noqa: F401  Its native libraries must be loaded to be limited.
 
-    return threadpool_limits(1)
+    return one_native_thread(ThreadpoolController())
 
 
 def _run(points: Floats, k: int, form: Form, **start: Any) -> Gaussians | None:
@@ -92,7 +93,7 @@ def _run(points: Floats, k: int, form: Form, **start: Any) -> Gaussians | None:
     (n, width), variances = points.shape, points.var(axis=0)
     ridge = RIDGE * (variances[variances > 0].min() if variances.any() else 1.0)
     rules = {"covariance_type": form.name, "tol": SETTLED, "reg_covar": ridge, "max_iter": MOST_ITERATIONS}
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with ignoring_warnings(ConvergenceWarning):
         try:
             found = GaussianMixture(k, **rules, **start)
             sizes = np.bincount(found.fit_predict(points), minlength=k)

@@ -1,15 +1,12 @@
 """Blocks of work spread over the machine's cores."""
 
 import os
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextlib import contextmanager
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
-
+from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.progress import task
 
 Result = TypeVar("Result")
@@ -25,37 +22,6 @@ def thread_count() -> int:
 def blocks(n: int, size: int) -> list[slice]:
     size = max(size, 1)
     return [slice(start, min(start + size, n)) for start in range(0, n, size)]
-
-
-@cache
-def _native_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-class _BlasLimit:
-    """Counts its holders: the limit is the whole process's, and jobs in different threads overlap."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self.holders = 0
-        self.restore = ExitStack()
-
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self.lock:
-            if not self.holders:
-                self.restore.enter_context(_native_pools().limit(limits=1, user_api="blas"))
-            self.holders += 1
-        try:
-            yield
-        finally:
-            with self.lock:
-                self.holders -= 1
-                if not self.holders:
-                    self.restore.close()
-
-
-one_blas_thread = _BlasLimit()
 
 
 @contextmanager
