@@ -7,6 +7,7 @@ every group, as often happens with clusters, separates them instead of making th
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import BLOCK_CELLS
@@ -46,8 +47,6 @@ class Rule:
 
     def classify_left_out(self, points: Floats, groups: Ints) -> Ints:
         """Each fitted row's group by the rule fitted without it: a rank-one update of the scatter."""
-        from scipy.spatial.distance import cdist
-
         found = np.empty(len(points), np.intp)
         for rows in blocks(len(points), BLOCK_CELLS // len(self.sizes)):
             own, sizes = groups[rows], self.sizes[groups[rows]]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.boxes import quantiles
@@ -86,8 +87,6 @@ def _beyond_rounding(squares: Floats, weights: Floats, means: Floats) -> Floats:
 
 
 def moments(values: Floats, groups: Groups) -> Moments:
-    from scipy.sparse import csr_array
-
     n, p = values.shape
     labels = groups.labels
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from clusterwidgets.engine.arrays import Floats
 
@@ -11,8 +12,6 @@ FAR_TAIL = 1e-200
 
 
 def log_f_tail(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
-    from scipy import special
-
     f, df1, df2 = np.broadcast_arrays(*np.atleast_1d(f, df1, df2))
     log_p, far = _near_tail(special.fdtrc(df1, df2, f), f)
     # In s = log(1 + f df1 / df2) the density falls off exponentially.
@@ -27,8 +26,6 @@ def log_f_tail(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Floats:
 
 
 def log_chi_square_tail(statistic: ArrayLike, df: ArrayLike) -> Floats:
-    from scipy import special
-
     statistic, df = np.broadcast_arrays(*np.atleast_1d(statistic, df))
     log_p, far = _near_tail(np.where(df > 0, special.chdtrc(df, statistic), np.nan), statistic)
     a, start = df[far] / 2, statistic[far] / 2

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 import numpy as np
+from scipy.cluster.hierarchy import linkage
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage.condensed import condensed, matrix_bytes, require_finite, require_room
@@ -57,8 +58,6 @@ def choose_algorithm(distances: Distances, rule: Rule) -> Callable[[Distances, R
 
 
 def by_scipy(distances: Distances, rule: Rule) -> Floats:
-    from scipy.cluster.hierarchy import linkage
-
     # SciPy squares the distances itself.
     return linkage(_condensed(distances, 0.5 if rule.squares and distances.squared else 1), rule.name)
 

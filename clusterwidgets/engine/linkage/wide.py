@@ -1,6 +1,7 @@
 """Euclidean distances in a wide table, from matrix products."""
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage.condensed import empty_condensed, require_finite, row_offsets, write_block
@@ -47,8 +48,6 @@ def wide_condensed(points: Floats, power: float) -> Floats:
 
 def _squares(these: Floats, others: Floats | None, origin: Floats) -> Floats:
     """Squared distances from these points to the others, or above the diagonal among themselves."""
-    from scipy.spatial.distance import cdist
-
     those = these if others is None else others
     products = np.zeros((len(these), len(those)))
     these_lengths, those_lengths = np.zeros(len(these)), np.zeros(len(those))

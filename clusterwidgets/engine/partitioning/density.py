@@ -3,6 +3,8 @@
 import math
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.sparse import coo_array
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.neighbours import Neighbours
@@ -93,8 +95,6 @@ def mode_links(near: Neighbours, min_samples: int) -> tuple[Ints, Floats]:
 def mode_levels(links: tuple[Ints, Floats], min_cluster_size: int) -> Floats:
     """For each number of modes that occurs: that number, the last radius at which it does, and how long it
     lasts, as the logarithm of the factor by which the radius grows meanwhile."""
-    from scipy.cluster.hierarchy import DisjointSet
-
     pairs, radii = links
     sets, modes, levels = DisjointSet(range(len(radii) + 1)), 0, dict[int, tuple[float, float]]()
     for (a, b), radius, following in zip(pairs.tolist(), radii, [*radii[1:], np.inf], strict=True):
@@ -117,7 +117,6 @@ def modes_at(
     near: Neighbours, links: tuple[Ints, Floats], radius: float, min_cluster_size: int
 ) -> tuple[Ints, Ints]:
     """Labels, and the dense items that make up the modes. Every other item joins the nearest of them."""
-    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     joined = links[0][links[1] <= radius]

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, KEPT_ITEMS, Distances, PointDistances
@@ -40,8 +41,6 @@ class Neighbours:
         return self.matrix() if self.points is None else self.points
 
     def _query(self, among: Any, rows: Any, rank: int) -> tuple[Floats, Ints]:
-        from scipy.spatial import KDTree
-
         assert self.points is not None
         tree = KDTree(self.points[among])
         gaps, found = tree.query(self.points[rows], [rank], p=POWERS[self.form], workers=thread_count())

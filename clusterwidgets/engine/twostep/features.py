@@ -135,6 +135,35 @@ class Layout:
         return closest, least
 
 
+@dataclass(frozen=True)
+class Limits:
+    """The CF tree's shape and starting threshold."""
+
+    branches: int = 8
+    levels: int = 3
+    threshold: float = 0.0
+    # When the tree fills, sub-clusters under this share of the largest are set aside.
+    outliers: float = 0.0
+
+    @property
+    def capacity(self) -> int:
+        return self.branches**self.levels
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The features of the sub-clusters, and of those set aside as outliers."""
+
+    leaves: Floats
+    noise: Floats
+    threshold: float
+
+    @property
+    def entries(self) -> Floats:
+        """An owner is a position in this array."""
+        return np.vstack([self.leaves, self.noise])
+
+
 def _mixing(first: Floats, second: Floats | float) -> Floats:
     """The entropy of telling two groups of these sizes apart, times their total."""
     total = np.maximum(first + second, 1)

@@ -1,7 +1,6 @@
 """The first step: any number of rows, summarised in a bounded number of sub-clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,37 +8,8 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.linkage.duplicates import first_equal_rows
 from clusterwidgets.engine.runtime.memory import require_memory
-from clusterwidgets.engine.twostep.features import Layout
+from clusterwidgets.engine.twostep.features import Layout, Limits, Summary
 from clusterwidgets.engine.twostep.merging import agglomerate
-
-
-@dataclass(frozen=True)
-class Limits:
-    """The CF tree's shape and starting threshold."""
-
-    branches: int = 8
-    levels: int = 3
-    threshold: float = 0.0
-    # When the tree fills, sub-clusters under this share of the largest are set aside.
-    outliers: float = 0.0
-
-    @property
-    def capacity(self) -> int:
-        return self.branches**self.levels
-
-
-@dataclass(frozen=True)
-class Summary:
-    """The features of the sub-clusters, and of those set aside as outliers."""
-
-    leaves: Floats
-    noise: Floats
-    threshold: float
-
-    @property
-    def entries(self) -> Floats:
-        """An owner is a position in this array."""
-        return np.vstack([self.leaves, self.noise])
 
 
 def summarise(

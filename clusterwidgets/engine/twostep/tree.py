@@ -6,8 +6,7 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.kernels.cftree import HEIGHT, LEAVES, ROOT, Arrays, insert
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks
-from clusterwidgets.engine.twostep.features import Layout
-from clusterwidgets.engine.twostep.summary import Limits, Summary
+from clusterwidgets.engine.twostep.features import Layout, Limits, Summary
 
 BLOCK_ROWS = 1 << 14
 

@@ -1,6 +1,7 @@
 """Cluster means and within-cluster sums of squares, from coordinates or from distances alone."""
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
@@ -11,8 +12,6 @@ from clusterwidgets.engine.validity.cophenetic import merge_sums
 
 def cluster_means(values: Floats, labels: Ints, k: int, weights: Floats | None = None) -> Floats:
     """The means of clusters 1..k, over the cells that are not missing."""
-    from scipy.sparse import csc_array
-
     n = len(labels)
     membership = csc_array(
         (np.ones(n) if weights is None else weights, labels, np.arange(n + 1)), shape=(k + 1, n)

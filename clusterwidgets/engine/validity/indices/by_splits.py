@@ -1,6 +1,7 @@
 """Tests of whether the cluster that splits next, between k and k+1, is really two."""
 
 import numpy as np
+from scipy.special import fdtri
 
 from clusterwidgets.engine.validity.indices.evidence import Abstain, Evidence
 
@@ -47,6 +48,4 @@ def beale(found: Evidence, k: int) -> float:
 
 
 def beale_critical(found: Evidence, k: int) -> float:
-    from scipy.special import fdtri
-
     return fdtri(found.p, (_split(found, k)[1] - 2) * found.p, 1 - BEALE_LEVEL)

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.validity.squares import cluster_means
@@ -96,8 +97,6 @@ class Scatter:
 
     @cached_property
     def centre_distances(self) -> Floats:
-        from scipy.spatial.distance import cdist
-
         return cdist(self.centres, self.centres)
 
     @cached_property
@@ -112,8 +111,6 @@ class Scatter:
 
     def neighbours(self, radius: float) -> tuple[Floats, Floats]:
         """At [c, e], the members of cluster c within `radius` of centre e, and of the centres' midpoint."""
-        from scipy.spatial.distance import cdist
-
         k = len(self.sizes)
         near_centre, near_middle = np.empty((k, k)), np.empty((k, k))
         for cluster in range(k):
