@@ -49,6 +49,18 @@ class Hierarchy:
             ancestor = ancestor[ancestor]
         return passed
 
+    @property
+    def pairs(self) -> Floats:
+        """How many pairs of leaves each merge joins."""
+        return self.sizes[self.left] * self.sizes[self.right].astype(float)
+
+    @property
+    def gap_merges(self) -> Ints:
+        """The merge that joins each leaf to the next. Any two leaves join at the latest one between them."""
+        merges = np.empty(self.n - 1, np.intp)
+        merges[self.starts[self.right] - 1] = np.arange(self.n - 1)
+        return merges
+
     @cached_property
     def leaf_order(self) -> Ints:
         order = np.empty(self.n, np.intp)
@@ -71,9 +83,12 @@ class Hierarchy:
     @cached_property
     def row_counts(self) -> Ints:
         """The rows under each node, where `sizes` counts the leaves."""
-        if self.weights is None:
-            return self.sizes
-        before = np.concatenate([[0], np.cumsum(self.weights[self.leaf_order])])
+        return self.sizes if self.weights is None else self.sums_under(self.weights)
+
+    def sums_under(self, values: np.ndarray) -> np.ndarray:
+        """For each node, the sum of its leaves' whole numbers."""
+        before = np.zeros(self.n + 1, values.dtype)
+        np.cumsum(values[self.leaf_order], out=before[1:])
         return before[self.starts + self.sizes] - before[self.starts]
 
     @cached_property

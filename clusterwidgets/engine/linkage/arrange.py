@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 
 
@@ -25,14 +25,17 @@ def from_banner(linkage: Floats) -> Floats:
     Of equal heights the last closes first, even where it was the parent of the other.
     """
     tree = Hierarchy(linkage)
-    n, gaps = tree.n, tree.starts[tree.right]
+    heights = tree.heights[tree.gap_merges]
+    return closing_gaps(tree.leaf_order, np.lexsort((-np.arange(tree.n - 1), heights)), heights)
+
+
+def closing_gaps(leaves: Ints, gaps: Ints, heights: Floats) -> Floats:
+    """The linkage that closes these gaps in turn. Gap g follows `leaves[g]`, and closes at `heights[g]`."""
     # For a run of leaves, both its ends know the run's node and its other end.
-    nodes, other_end = tree.leaf_order.tolist(), list(range(n))
-    rebuilt = np.empty_like(linkage)
-    for merge, split in enumerate(np.lexsort((-gaps, tree.heights)).tolist()):
-        gap = gaps[split]
-        start, end = other_end[gap - 1], other_end[gap]
-        rebuilt[merge] = nodes[gap - 1], nodes[gap], tree.heights[split], end - start + 1
-        nodes[start] = nodes[end] = n + merge
+    nodes, other_end, rows = leaves.tolist(), list(range(len(leaves))), []
+    for node, gap in enumerate(gaps.tolist(), start=len(leaves)):
+        start, end = other_end[gap], other_end[gap + 1]
+        rows.append((nodes[gap], nodes[gap + 1], heights[gap], end - start + 1))
+        nodes[start] = nodes[end] = node
         other_end[start], other_end[end] = end, start
-    return rebuilt
+    return np.array(rows, float)

@@ -49,8 +49,7 @@ def optimally_ordered(linkage: Floats, distances: Distances) -> Floats:
 
 def _shortest_paths(tree: Hierarchy, matrix: Floats, spans: list[slice], ends: list[Ends]) -> Floats:
     best = np.zeros_like(matrix)
-    pairs = tree.sizes[tree.left] * tree.sizes[tree.right]
-    across = np.append(np.full(tree.n, 0.5), pairs) * 2
+    across = np.append(np.full(tree.n, 0.5), tree.pairs) * 2
     sums = across[tree.left] @ tree.sizes[tree.right] + across[tree.right] @ tree.sizes[tree.left]
     with task("Ordering leaves", sums) as advance:
 

@@ -115,8 +115,7 @@ def _by_cut(between_merges: Flags) -> Flags:
 def _fingerprints(tree: Hierarchy) -> NDArray[np.uint64]:
     """A hash of the cut at each k, the same for any tree that has those clusters. Sums wrap around."""
     keys = np.random.default_rng(0).integers(2**64, size=tree.n, dtype=np.uint64)
-    running = np.concatenate([np.zeros(1, np.uint64), keys[tree.leaf_order].cumsum()])
-    nodes = running[tree.starts + tree.sizes] - running[tree.starts]
+    nodes = tree.sums_under(keys)
     nodes *= nodes >> np.uint64(29)
     splits = nodes[tree.left] + nodes[tree.right] - nodes[tree.n :]
     return np.concatenate([nodes[-1:], splits[::-1]]).cumsum()

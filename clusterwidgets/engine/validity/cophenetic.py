@@ -12,9 +12,7 @@ def merge_sums(distances: Distances, hierarchy: Hierarchy) -> tuple[Floats, Floa
     """For each merge, the sum of the distances between its two children, and of their squares."""
     n = hierarchy.n
     ordered = distances.take(hierarchy.leaf_order)
-    # Two leaves are joined by the latest of the merges that own the gaps between them.
-    gap_before = np.zeros(n, np.intp)
-    gap_before[hierarchy.starts[hierarchy.right]] = np.arange(n - 1)
+    gap_before = np.append(0, hierarchy.gap_merges)
 
     def sum_block(rows: slice) -> Floats:
         count = rows.stop - rows.start
@@ -38,7 +36,7 @@ def merge_sums(distances: Distances, hierarchy: Hierarchy) -> tuple[Floats, Floa
 def cophenetic_correlation(distances: Distances, hierarchy: Hierarchy) -> float:
     """Pearson's r between distances and merge heights; NaN if either does not vary."""
     sums, squares = merge_sums(distances, hierarchy)
-    pairs = hierarchy.sizes[hierarchy.left] * hierarchy.sizes[hierarchy.right].astype(float)
+    pairs = hierarchy.pairs
     mean = sums.sum() / pairs.sum()
     spread = squares.sum() - mean * sums.sum()
     if np.ptp(hierarchy.heights) == 0 or spread <= 1e-14 * squares.sum():

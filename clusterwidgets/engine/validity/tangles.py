@@ -4,20 +4,13 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
-from clusterwidgets.engine.linkage.arrange import with_swaps
+from clusterwidgets.engine.linkage.arrange import closing_gaps, with_swaps
 from clusterwidgets.engine.runtime.progress import task
 
 # Untangling starts again from random orders, up to this many times or this many leaves in all.
 MOST_STARTS = 30
 STARTED_LEAVES = 30_000
 MOST_ROUNDS = 20
-
-
-def _gap_merges(tree: Hierarchy) -> Ints:
-    """The merge that joins each leaf to the next. Any two leaves join at the latest one between them."""
-    merges = np.empty(tree.n - 1, np.intp)
-    merges[tree.starts[tree.right] - 1] = np.arange(tree.n - 1)
-    return merges
 
 
 def pruned(tree: Hierarchy, leaves: Ints) -> tuple[Hierarchy, Ints]:
@@ -27,15 +20,8 @@ def pruned(tree: Hierarchy, leaves: Ints) -> tuple[Hierarchy, Ints]:
         return tree, np.arange(m - 1)
     order = np.argsort(tree.starts[leaves])
     positions = tree.starts[leaves][order]
-    merges = np.maximum.reduceat(_gap_merges(tree)[: positions[-1]], positions[:-1])
-    # For a run of leaves, both its ends know the run's node and its other end.
-    nodes, other_end, rows = order.tolist(), list(range(m)), []
-    for node, gap in enumerate(np.argsort(merges).tolist(), start=m):
-        start, end = other_end[gap], other_end[gap + 1]
-        rows.append((nodes[gap], nodes[gap + 1], tree.heights[merges[gap]], end - start + 1))
-        nodes[start] = nodes[end] = node
-        other_end[start], other_end[end] = end, start
-    return Hierarchy(np.array(rows, float)), np.sort(merges)
+    merges = np.maximum.reduceat(tree.gap_merges[: positions[-1]], positions[:-1])
+    return Hierarchy(closing_gaps(order, np.argsort(merges), tree.heights[merges])), np.sort(merges)
 
 
 def entanglement(first: Hierarchy, second: Hierarchy, power: float) -> float:
@@ -50,8 +36,7 @@ def _facing(tree: Hierarchy, other: Hierarchy) -> Hierarchy:
 
     Of all the tree's orders, that one has the least sum of squared shifts.
     """
-    running = np.append(0, np.cumsum(other.starts[tree.leaf_order]))
-    means = (running[tree.starts + tree.sizes] - running[tree.starts]) / tree.sizes
+    means = tree.sums_under(other.starts) / tree.sizes
     swapped = means[tree.left] > means[tree.right]
     return Hierarchy(with_swaps(tree.linkage, swapped)) if swapped.any() else tree
 
@@ -80,7 +65,7 @@ def untangled(first: Hierarchy, second: Hierarchy, power: float) -> tuple[Hierar
 
 def _scores(tree: Hierarchy) -> Floats:
     """Each merge's height and rank, centred and scaled to unit length over the pairs of leaves."""
-    pairs = tree.sizes[tree.left] * tree.sizes[tree.right].astype(float)
+    pairs = tree.pairs
     level = np.unique(tree.levels, return_inverse=True)[1]
     counts = np.bincount(level, pairs)
     scores = np.stack([tree.heights, (np.cumsum(counts) - counts / 2)[level]])
@@ -91,7 +76,7 @@ def _scores(tree: Hierarchy) -> Floats:
 
 def tree_correlations(first: Hierarchy, second: Hierarchy) -> tuple[float, float]:
     """Over all pairs of leaves, Pearson's r of the heights at which they join, and Baker's gamma."""
-    n, (own_gaps, gaps) = first.n, map(_gap_merges, (first, second))
+    n, own_gaps, gaps = first.n, first.gap_merges, second.gap_merges
     own_scores, scores = _scores(first), _scores(second)
     positions = second.starts[first.leaf_order]
     joins, totals = np.empty(n, np.intp), np.zeros(2)
