@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import BLOCK_CELLS
 from clusterwidgets.engine.runtime.threads import blocks
-from clusterwidgets.engine.validity.squares import cluster_means
+from clusterwidgets.engine.validity.squares import group_means
 
 TINY = 1e-9
 # With fewer rows than this for each variable the rule would fit noise, so components stand in for them.
@@ -77,7 +77,7 @@ def fit_rule(x: Floats, groups: Ints, equal_priors: bool) -> Rule:
     whitening = vectors[:, kept] / np.sqrt(scatter[kept])
     if wide:
         whitening = scores.T @ whitening / np.sqrt(scatter[kept])
-    means = cluster_means(scores, groups + 1, len(sizes)) @ whitening
+    means = group_means(scores, groups) @ whitening
     unexplained, turn = np.linalg.eigh(np.eye(len(kept)) - (means.T * sizes) @ means)
     unexplained = unexplained.clip(TINY, 1)
     axes = whitening @ turn

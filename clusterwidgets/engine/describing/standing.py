@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
-from clusterwidgets.engine.describing.moments import Groups, ratio
+from clusterwidgets.engine.describing.moments import Groups
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances
 from clusterwidgets.engine.runtime.threads import blocks, run_blocks
-from clusterwidgets.engine.validity.silhouette import widths
+from clusterwidgets.engine.validity.silhouette import mean_distances, widths
 
 EXACT_ROWS = 8_000
 # Past that, every row is screened against about this many, and about this many are then measured in full.
@@ -44,11 +44,8 @@ def _measure(distances: Distances, labels: Ints, rows: Ints, references: Ints) -
     def measure(part: slice) -> None:
         sums = np.add.reduceat(distances.block(rows[part], references), starts, axis=1)
         cluster = np.searchsorted(numbers, labels[rows[part]])
-        cell = (np.arange(len(sums)), cluster)
-        own[part] = ratio(sums[cell], sizes[cluster] - is_reference[part])
-        sums[cell] = np.inf
-        sums /= sizes
-        nearest[part], neighbours[part] = sums.min(axis=1), numbers[sums.argmin(axis=1)]
+        own[part], means = mean_distances(sums, sizes, cluster, is_reference[part])
+        nearest[part], neighbours[part] = means.min(axis=1), numbers[means.argmin(axis=1)]
 
     run_blocks(measure, blocks(len(rows), max(BLOCK_CELLS // len(references), 40)), "Ranking members")
     if len(numbers) < 2:

@@ -8,7 +8,7 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.kmeans import HARTIGAN_WONG, LLOYD, Cloud, Rules, run
 from clusterwidgets.engine.partitioning.starts import SEARCH_ROWS, Random, plus_plus, summary_of
 from clusterwidgets.engine.runtime.progress import task
-from clusterwidgets.engine.validity.squares import cluster_means
+from clusterwidgets.engine.validity.squares import group_means
 
 MOST_ROUNDS = 100
 
@@ -25,7 +25,7 @@ class Blocks:
 
 def condensed(points: Floats, groups: Ints, weights: Floats | None = None) -> Floats:
     """Each point's mean over each group of its cells, scaled so that distances count every cell."""
-    means = cluster_means(points.T, groups + 1, groups.max() + 1, weights).T
+    means = group_means(points.T, groups, weights).T
     return means * np.sqrt(np.bincount(groups, weights))
 
 
@@ -33,7 +33,7 @@ def _regrouped(cloud: Cloud, k: int, labels: Ints | None, random: Random) -> Int
     if labels is None:
         start = plus_plus(cloud, k, random)
     else:
-        start = cluster_means(cloud.points, labels + 1, labels.max() + 1, cloud.weights)
+        start = group_means(cloud.points, labels, cloud.weights)
     algorithm = HARTIGAN_WONG if len(cloud.points) <= SEARCH_ROWS else LLOYD
     return np.unique(run(cloud, start, Rules(algorithm, MOST_ROUNDS)).labels, return_inverse=True)[1]
 
@@ -48,8 +48,8 @@ def _settled(cloud: Cloud, rows: Ints, columns: Ints, random: Random) -> Blocks:
         )
         if (before == columns).all():
             break
-    profiles = cluster_means(points, rows + 1, rows.max() + 1, weights)
-    means = cluster_means(profiles.T, columns + 1, columns.max() + 1).T
+    profiles = group_means(points, rows, weights)
+    means = group_means(profiles.T, columns).T
     return Blocks(rows, columns, means, float((cloud.squares(means[:, columns], rows) * weights).sum()))
 
 

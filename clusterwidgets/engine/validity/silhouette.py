@@ -39,6 +39,17 @@ def _compiled_form(distances: Distances) -> str | None:
     )
 
 
+def mean_distances(
+    sums: Floats, sizes: Ints, clusters: Ints, summed_itself: np.ndarray | bool = True
+) -> tuple[Floats, Floats]:
+    """From rows' summed distances by cluster: the mean to the rest of their own, and to each other one."""
+    own_cell, others = (np.arange(len(sums)), clusters), sizes[clusters] - summed_itself
+    means = sums / np.maximum(sizes, 1)
+    # A sample may miss a small cluster altogether.
+    means[own_cell] = means[:, sizes == 0] = np.inf
+    return sums[own_cell] / np.where(others > 0, others, np.nan), means
+
+
 def widths(own: Floats, nearest: Floats) -> Floats:
     """Silhouette widths from mean distances. A singleton, whose `own` is NaN, scores 0."""
     larger = np.maximum(own, nearest)
@@ -57,16 +68,12 @@ def silhouettes(distances: Distances, labels: Ints, rows: Ints | None = None) ->
     position = np.empty(len(labels), np.intp)
     position[order] = np.arange(len(order))
     scored = np.flatnonzero(labels[rows])
-    others = np.where(sizes > 1, sizes - 1, np.nan)
 
     def score(part: slice) -> None:
         items = rows[scored[part]]
         sums = group_sums(grouped, position[items], starts)
-        cluster = np.searchsorted(numbers, labels[items])
-        own_cell = (np.arange(len(items)), cluster)
-        own = sums[own_cell] / others[cluster]
-        sums[own_cell] = np.inf
-        result[scored[part]] = widths(own, (sums / sizes).min(axis=1))
+        own, means = mean_distances(sums, sizes, np.searchsorted(numbers, labels[items]))
+        result[scored[part]] = widths(own, means.min(axis=1))
 
     run_blocks(score, summing_blocks(grouped, len(scored)), "Silhouettes")
     return result

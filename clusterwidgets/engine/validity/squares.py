@@ -24,6 +24,11 @@ def cluster_means(values: Floats, labels: Ints, k: int, weights: Floats | None =
     return np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)[1:]
 
 
+def group_means(values: Floats, groups: Ints, weights: Floats | None = None) -> Floats:
+    """`cluster_means` for groups that count from 0, with no noise."""
+    return cluster_means(values, groups + 1, groups.max() + 1, weights)
+
+
 def within_squares(coordinates: Floats, labels: Ints, k: int) -> Floats:
     """Each cluster's summed squared distances to its mean. Label 0 is left out."""
     if not k:

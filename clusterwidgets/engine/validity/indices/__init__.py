@@ -41,9 +41,7 @@ INDICES = (
     Index("Scott", "Scott-Symons", by_scatter.scott, rules.JUMP),
     Index("Marriot", "Marriott", by_scatter.marriot, rules.BEND_UP, aliases=("Marriott",)),
     Index("TrCovW", "Trace of the covariance of W", by_scatter.trace_cov_w, rules.JUMP),
-    Index(
-        "TraceW", "Within-cluster sum of squares", by_scatter.trace_w, rules.BEND, nbclust_rule=rules.BEND_UP
-    ),
+    Index("TraceW", "Within-cluster sum of squares", Evidence.wss, rules.BEND, nbclust_rule=rules.BEND_UP),
     Index("Friedman", "Friedman-Rubin trace", by_scatter.friedman, rules.JUMP),
     Index("Rubin", "Friedman-Rubin determinant", by_scatter.rubin, rules.BEND_DOWN),
     Index("Cindex", "Hubert-Levin C", by_pairs.c_index, rules.SMALLEST, "ranks"),

@@ -6,15 +6,6 @@ from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.validity.indices.evidence import Abstain, Evidence
 
 
-def _total(found: Evidence) -> Floats:
-    """NbClust leaves T uncentred."""
-    return found.cloud.uncentred_total if found.as_nbclust else found.cloud.total
-
-
-def _spectrum(found: Evidence) -> Floats:
-    return found.cloud.uncentred_spectrum if found.as_nbclust else found.cloud.spectrum
-
-
 def _invertible(found: Evidence, k: int) -> Floats:
     if found.scatter(k).is_singular:
         raise Abstain(
@@ -26,7 +17,7 @@ def _invertible(found: Evidence, k: int) -> Floats:
 
 def _log_determinant_ratio(found: Evidence, k: int) -> float:
     within = _invertible(found, k)
-    return np.linalg.slogdet(_total(found))[1] - np.linalg.slogdet(within)[1]
+    return np.linalg.slogdet(found.cloud.total)[1] - np.linalg.slogdet(within)[1]
 
 
 def _exponential(logarithm: float) -> float:
@@ -55,7 +46,7 @@ def hartigan(found: Evidence, k: int) -> float:
 
 
 def cubic_clustering_criterion(found: Evidence, k: int) -> float:
-    n, spectrum = found.n, _spectrum(found)
+    n, spectrum = found.n, found.cloud.spectrum
     edges = np.where(spectrum > 0, np.sqrt(spectrum / (n - 1)), 1)
 
     def in_cubes(dimensions: int) -> Floats:
@@ -86,19 +77,15 @@ def trace_cov_w(found: Evidence, k: int) -> float:
     return found.scatter(k).column_variances()
 
 
-def trace_w(found: Evidence, k: int) -> float:
-    return found.wss(k)
-
-
 def friedman(found: Evidence, k: int) -> float:
     within = _invertible(found, k)
-    inverse, between = np.linalg.inv(within), _total(found) - within
+    inverse, between = np.linalg.inv(within), found.cloud.total - within
     return np.diag(inverse) @ np.diag(between) if found.as_nbclust else (inverse * between).sum()
 
 
 def rubin(found: Evidence, k: int) -> float:
     if found.as_nbclust:
-        return _spectrum(found).sum() / found.wss(k)
+        return found.cloud.spectrum.sum() / found.wss(k)
     return _exponential(_log_determinant_ratio(found, k))
 
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import TIE_TOLERANCE
+from clusterwidgets.engine.linkage.condensed import condensed
 from clusterwidgets.engine.measures.source import Distances
 from clusterwidgets.engine.validity.indices.pairs import Pairs, sum_pairs
-from clusterwidgets.engine.validity.indices.ranks import SortedDistances, concordances
+from clusterwidgets.engine.validity.indices.ranks import concordances
 from clusterwidgets.engine.validity.indices.scatter import Cloud, Scatter
 
 Found = TypeVar("Found")
@@ -53,7 +54,7 @@ class Evidence:
     def cloud(self) -> Cloud:
         if self._points is None:
             raise Abstain("it needs complete numeric variables, not only distances")
-        return Cloud(self._points, _common_parts(self.labels))
+        return Cloud(self._points, _common_parts(self.labels), self.as_nbclust)
 
     @property
     def p(self) -> int:
@@ -85,8 +86,12 @@ class Evidence:
     def _sorted(self) -> dict[int, tuple[float, float, float]]:
         distances, labels = self._sampled(MOST_ROWS["ranks"])
         pairs = self._pairs if distances.n == self.n else sum_pairs(distances, labels, _common_parts(labels))
-        ordered = SortedDistances(distances)
-        return {k: (found.within_sum, *ordered.extremes(int(found.within))) for k, found in pairs.items()}
+        ordered = condensed(distances)
+        ordered.sort()
+        return {
+            k: (found.within_sum, ordered[: int(found.within)].sum(), ordered[int(found.between) :].sum())
+            for k, found in pairs.items()
+        }
 
     def within_and_extremes(self, k: int) -> Floats:
         """The sum of the distances within clusters, and of as many of the smallest and of the largest."""

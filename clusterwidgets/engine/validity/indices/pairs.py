@@ -7,7 +7,7 @@ import numpy as np
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import Distances
 from clusterwidgets.engine.runtime.threads import run_blocks
-from clusterwidgets.engine.validity.silhouette import widths
+from clusterwidgets.engine.validity.silhouette import mean_distances, widths
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,9 @@ def sum_pairs(distances: Distances, labels: dict[int, Ints], parts: Ints) -> dic
 
 
 def _pairs_of(members: Ints, sums: Floats, squares: Floats, extremes: Floats) -> Pairs:
-    k, own_cell = sums.shape[1], (np.arange(len(members)), members)
+    k = sums.shape[1]
     sizes = np.bincount(members, minlength=k)
-    # A sample may miss a small cluster altogether.
-    means = np.divide(sums, sizes, out=np.full_like(sums, np.inf), where=sizes > 0)
-    means[own_cell] = np.inf
-    own = sums[own_cell] / np.where(sizes > 1, sizes - 1, np.nan)[members]
+    own, means = mean_distances(sums, sizes, members)
     silhouette = widths(own, means.min(axis=1)).mean() if np.count_nonzero(sizes) > 1 else np.nan
     by_cluster = np.stack([np.bincount(members, column, k) for column in sums.T]).astype(float)
     closest, farthest, apart = extremes[0].min(), extremes[1].max(), extremes[2].min()

@@ -8,16 +8,6 @@ from clusterwidgets.engine.measures.source import Distances
 from clusterwidgets.engine.runtime.progress import task
 
 
-class SortedDistances:
-    def __init__(self, distances: Distances) -> None:
-        self._values = condensed(distances)
-        self._values.sort()
-
-    def extremes(self, count: int) -> tuple[float, float]:
-        """The sums of that many of the smallest distances, and of the largest."""
-        return self._values[:count].sum(), self._values[len(self._values) - count :].sum()
-
-
 def concordances(distances: Distances, labels: dict[int, Ints], tolerance: float) -> dict[int, Floats]:
     """How often a within distance is below, above and equal to a between one; and the number of pairs."""
     values = condensed(distances)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
-from clusterwidgets.engine.validity.squares import cluster_means
+from clusterwidgets.engine.validity.squares import group_means
 
 # With each variable's total scatter as its unit, a direction that has less than this has none.
 NO_SCATTER = 1e-12
@@ -20,16 +20,17 @@ def _gram(matrix: Floats) -> Floats:
 class Cloud:
     """The points, summarised by the parts that no partition divides, so each k costs parts, not rows."""
 
-    def __init__(self, points: Floats, parts: Ints) -> None:
-        self.mean = points.mean(axis=0)
-        self.points = points - self.mean
+    def __init__(self, points: Floats, parts: Ints, uncentred: bool) -> None:
+        mean = points.mean(axis=0)
+        self.points = points - mean
+        # NbClust takes the total scatter about zero, not about the mean.
+        self.offset = mean * uncentred
         self.parts = parts
         self.sizes = np.bincount(parts)
-        self.means = cluster_means(self.points, parts + 1, len(self.sizes))
+        self.means = group_means(self.points, parts)
         self.residuals = self.points - self.means[parts]
-        self.variances = cluster_means(self.residuals**2, parts + 1, len(self.sizes))
+        self.variances = group_means(self.residuals**2, parts)
         self.totals = np.einsum("ij,ij->j", self.points, self.points)
-        self.is_wide = points.shape[1] >= len(points)
 
     @cached_property
     def within(self) -> Floats:
@@ -37,23 +38,12 @@ class Cloud:
 
     @cached_property
     def total(self) -> Floats:
-        return self.points.T @ self.points
-
-    @cached_property
-    def uncentred_total(self) -> Floats:
-        return self.total + len(self.points) * np.outer(self.mean, self.mean)
+        return self.points.T @ self.points + len(self.points) * np.outer(self.offset, self.offset)
 
     @cached_property
     def spectrum(self) -> Floats:
-        return self._eigenvalues(self.points)
-
-    @cached_property
-    def uncentred_spectrum(self) -> Floats:
-        return self._eigenvalues(self.points + self.mean)
-
-    @staticmethod
-    def _eigenvalues(points: Floats) -> Floats:
-        """Of the total scatter matrix, largest first, with rounding errors set to zero."""
+        """The eigenvalues of `total`, largest first, with rounding errors set to zero."""
+        points = self.points + self.offset if self.offset.any() else self.points
         values = np.linalg.eigvalsh(_gram(points))[::-1]
         values[values < values[0] * 1e-14] = 0
         return np.pad(values, (0, points.shape[1] - len(values)))
@@ -89,7 +79,7 @@ class Scatter:
 
     def column_variances(self) -> np.float64:
         """The summed sample variances of W's columns. A wide table's W is never formed."""
-        if not self.cloud.is_wide:
+        if len(self.cloud.totals) < len(self.labels):
             return self.within.var(axis=0, ddof=1).sum()
         deviations = self.cloud.points - self.centres[self.labels]
         column_sums, p = deviations.sum(axis=1) @ deviations, deviations.shape[1]
