@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from clusterwidgets.engine.measures import EUCLIDEAN
+from clusterwidgets.engine.measures.interval import EUCLIDEAN
 from clusterwidgets.engine.measures.source import PointDistances
 from clusterwidgets.engine.multivariate.components import principal_components, principal_coordinates
 

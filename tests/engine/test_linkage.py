@@ -19,7 +19,8 @@ from clusterwidgets.engine.linkage.agglomerate import (
     choose_algorithm,
 )
 from clusterwidgets.engine.linkage.rules import Rule
-from clusterwidgets.engine.measures.source import MatrixDistances, Metric, PointDistances
+from clusterwidgets.engine.measures.metric import Metric
+from clusterwidgets.engine.measures.source import MatrixDistances, PointDistances
 from clusterwidgets.engine.runtime import threads
 
 METHODS = ("ward", "average", "complete", "single", "weighted", "centroid", "median")

@@ -38,9 +38,7 @@ def flexible(job: Job) -> Merges:
 
 
 def _ward_d2(job: Job) -> Merges:
-    matrix = condensed(job.distances)
-    if not job.distances.squared:
-        np.square(matrix, out=matrix)
+    matrix = condensed(job.distances, 1 if job.distances.squared else 2)
     linkage = merge_stepwise(matrix, job.distances.n, updates.ward)
     linkage[:, 2] = np.sqrt(linkage[:, 2])
     return Merges(linkage)

@@ -35,10 +35,7 @@ class NudgedDistances(Distances):
 
     def __init__(self, source: Distances, factors: Floats, squared: bool) -> None:
         self.source, self.factors, self.squared = source, factors, squared
-
-    @property
-    def n(self) -> int:
-        return self.source.n
+        self.n = source.n
 
     def block(self, rows: Rows, columns: Rows) -> Floats:
         block = self.source.block(rows, columns)

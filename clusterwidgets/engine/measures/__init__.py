@@ -6,10 +6,7 @@ import numpy as np
 
 from clusterwidgets.engine.measures import correlation, counts, interval, mixed
 from clusterwidgets.engine.measures.binary import BINARY_MEASURES
-from clusterwidgets.engine.measures.interval import EUCLIDEAN, MANHATTAN
 from clusterwidgets.engine.measures.metric import Measure, Requirement
-
-__all__ = ["EUCLIDEAN", "MANHATTAN", "MEASURES", "Measure"]
 
 NOT_ALL_ZERO = Requirement(lambda x: ~(np.abs(x) > 0).any(axis=1), "is 0 throughout")
 NOT_CONSTANT = Requirement(

@@ -10,11 +10,9 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints, Rows
-from clusterwidgets.engine.measures.metric import Form, Metric
+from clusterwidgets.engine.measures.metric import Metric
 from clusterwidgets.engine.runtime.memory import require_memory
 from clusterwidgets.engine.runtime.threads import blocks, run_blocks
-
-__all__ = ["BLOCK_CELLS", "Distances", "Form", "MatrixDistances", "Metric", "PointDistances"]
 
 Value = TypeVar("Value")
 
@@ -31,12 +29,9 @@ QUICK_CELLS = 30_000
 class Distances(ABC):
     """Symmetric dissimilarities between n items, with a zero diagonal."""
 
+    n: int
     # True when the values are squares already, so Ward and its kin must not square them again.
     squared: bool = False
-
-    @property
-    @abstractmethod
-    def n(self) -> int: ...
 
     @abstractmethod
     def block(self, rows: Rows, columns: Rows) -> Floats:
@@ -96,7 +91,7 @@ class PointDistances(Distances):
     def __init__(
         self, points: Floats, metric: Metric, refusal: Callable[[int, int], str] | None = None
     ) -> None:
-        self.points = np.ascontiguousarray(points)
+        self.points, self.n = np.ascontiguousarray(points), len(points)
         self.metric = metric
         self.squared = metric.squared or metric.form == "sqeuclidean"
         self.refusal = refusal
@@ -106,10 +101,6 @@ class PointDistances(Distances):
         self._kept: Lazy[Floats] | None = None
         if metric.costly and self.n <= KEPT_ITEMS:
             self._kept = Lazy(PointDistances(self.points, replace(metric, costly=False), refusal).square)
-
-    @property
-    def n(self) -> int:
-        return len(self.points)
 
     def block(self, rows: Rows, columns: Rows) -> Floats:
         if self._kept:
@@ -146,11 +137,7 @@ class MatrixDistances(Distances):
     def __init__(self, matrix: Floats, items: Ints | None = None) -> None:
         self.matrix = matrix
         self.items = np.arange(len(matrix)) if items is None else items
-        self._whole = items is None
-
-    @property
-    def n(self) -> int:
-        return len(self.items)
+        self.n, self._whole = len(self.items), items is None
 
     def block(self, rows: Rows, columns: Rows) -> Floats:
         if self._whole and isinstance(rows, slice) and isinstance(columns, slice):

@@ -7,7 +7,7 @@ from scipy.linalg import eigh
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances
-from clusterwidgets.engine.runtime.threads import blocks, map_blocks
+from clusterwidgets.engine.runtime.threads import blocks, stack_blocks
 
 # Up to this much work use the SVD, which keeps small components accurate; beyond it, cross-products.
 SVD_WORK = 2e7
@@ -69,7 +69,7 @@ def principal_coordinates(distances: Distances, most: int) -> Components:
         return -0.5 * (distances.block(rows, landmarks) ** power - means) @ projection
 
     parts = blocks(n, BLOCK_CELLS // len(landmarks))
-    scores = np.concatenate(list(map_blocks(place, parts, "Principal coordinates")))
+    scores = stack_blocks(place, parts, "Principal coordinates")
     degrees = len(landmarks) - 1
     # Distances that no Euclidean space holds have negative eigenvalues, which would push shares past 1.
     total = max(np.trace(products), values.sum())

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, KEPT_ITEMS, Distances, PointDistances
-from clusterwidgets.engine.runtime.threads import blocks, map_blocks, thread_count
+from clusterwidgets.engine.runtime.threads import blocks, stack_blocks, thread_count
 
 POWERS = {"euclidean": 2, "manhattan": 1}
 # A k-d tree pays beyond this many items, and up to this many variables.
@@ -55,9 +55,7 @@ class Neighbours:
         if k not in self._kth and self.points is not None:
             self._kth[k] = self._query(slice(None), slice(None), k)[0]
         elif k not in self._kth:
-            self._kth[k] = np.concatenate(
-                list(map_blocks(of_block, self.distances.row_blocks(), "Neighbours"))
-            )
+            self._kth[k] = stack_blocks(of_block, self.distances.row_blocks(), "Neighbours")
         return self._kth[k]
 
     def nearest(self, rows: Ints, among: Ints) -> Ints:
@@ -67,10 +65,10 @@ class Neighbours:
         if self.points is not None:
             return among[self._query(among, rows, 1)[1]]
         parts = blocks(len(rows), BLOCK_CELLS // len(among))
-        found = map_blocks(
+        found = stack_blocks(
             lambda part: self.distances.block(rows[part], among).argmin(axis=1), parts, "Neighbours"
         )
-        return among[np.concatenate(list(found))]
+        return among[found]
 
     def pairs_within(self, radius: float) -> float:
         """An estimate of how many ordered pairs lie within the radius."""

@@ -6,7 +6,7 @@ lasted a moment; a widget routes it to its own bar, with its Cancel, by running 
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
@@ -43,9 +43,7 @@ def task(label: str, total: float) -> Iterator[Callable[[float], None]]:
     watcher = _watcher.get()
     lock = threading.Lock()
     done = 0.0
-    with _terminal_bar() if watcher is None else watched_by(watcher):
-        active = _watcher.get()
-        assert active is not None
+    with nullcontext(watcher) if watcher else _terminal_bar() as active:
 
         def advance(amount: float) -> None:
             nonlocal done
@@ -60,7 +58,7 @@ def task(label: str, total: float) -> Iterator[Callable[[float], None]]:
 
 
 @contextmanager
-def _terminal_bar() -> Iterator[None]:
+def _terminal_bar() -> Iterator[Watcher]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
@@ -70,5 +68,5 @@ def _terminal_bar() -> Iterator[None]:
             bar.set_description_str(label, refresh=False)
             bar.update(fraction - bar.n)
 
-        with watched_by(Watcher(report)):
-            yield
+        with watched_by(watcher := Watcher(report)):
+            yield watcher

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+import numpy as np
+
 from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.progress import task
 
@@ -45,6 +47,11 @@ def map_blocks(work: Callable[[slice], Result], parts: Sequence[slice], label: s
             for result in pool.map(work, parts):
                 advance(1)
                 yield result
+
+
+def stack_blocks(work: Callable[[slice], np.ndarray], parts: Sequence[slice], label: str) -> np.ndarray:
+    """`map_blocks` for work that returns its own rows of the output."""
+    return np.concatenate(list(map_blocks(work, parts, label)))
 
 
 def run_blocks(work: Callable[[slice], None], parts: Sequence[slice], label: str) -> None:

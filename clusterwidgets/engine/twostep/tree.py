@@ -87,21 +87,24 @@ def grow(
                 done += len(placed)
                 if tree.overflows:
                     smallest = limits.outliers * tree.leaves()[:, 0].max()
-                    tree, noise, moves = _rebuilt(tree, noise, smallest)
-                    owners[:done] = moves[owners[:done]]
+                    summary, places = _summary_of(tree, noise, smallest, tree.raised_threshold())
+                    tree, noise, went = _planted(summary, layout, limits)
+                    owners[:done] = went[places][owners[:done]]
             advance(len(waiting))
     noise, returned = _reabsorb(tree, noise)
-    entries = np.vstack([leaves := tree.leaves(), noise[::-1]])
     # An outlier that came after the last rebuilding is held to the same standard as those before it.
-    aside = _set_aside(leaves, len(noise), smallest)
-    moves = np.argsort(np.argsort(aside, kind="stable"))[np.append(np.arange(len(leaves)), returned[::-1])]
+    summary, places = _summary_of(tree, noise, smallest, tree.threshold)
+    moves = places[np.append(np.arange(len(places) - len(noise)), returned[::-1])]
     in_order = np.empty_like(owners)
     in_order[order] = moves[owners]
-    return Summary(entries[~aside], entries[aside], tree.threshold), in_order
+    return summary, in_order
 
 
-def _set_aside(leaves: Floats, outliers: int, smallest: float) -> np.ndarray:
-    return np.append(leaves[:, 0] < smallest, np.ones(outliers, bool))
+def _summary_of(tree: FeatureTree, noise: Floats, smallest: float, threshold: float) -> tuple[Summary, Ints]:
+    """With small leaves set aside. Also each owner's entry: leaves from the front, outliers from the back."""
+    entries = np.vstack([leaves := tree.leaves(), noise[::-1]])
+    aside = np.append(leaves[:, 0] < smallest, np.ones(len(noise), bool))
+    return Summary(entries[~aside], entries[aside], threshold), np.argsort(np.argsort(aside, kind="stable"))
 
 
 def _planted(summary: Summary, layout: Layout, limits: Limits) -> tuple[FeatureTree, Floats, Ints]:
@@ -114,17 +117,6 @@ def _planted(summary: Summary, layout: Layout, limits: Limits) -> tuple[FeatureT
             noise, returned = _reabsorb(tree, summary.noise)
             return tree, noise, np.concatenate([owners, returned])
         threshold = tree.raised_threshold()
-
-
-def _rebuilt(full: FeatureTree, noise: Floats, smallest: float) -> tuple[FeatureTree, Floats, Ints]:
-    """As `_planted`, with the moves indexed by owner: leaves from the front, and outliers from the back."""
-    entries = np.vstack([leaves := full.leaves(), noise[::-1]])
-    aside = _set_aside(leaves, len(noise), smallest)
-    summary = Summary(entries[~aside], entries[aside], full.raised_threshold())
-    tree, noise, went = _planted(summary, full.layout, full.limits)
-    moves = np.empty(len(entries), np.intp)
-    moves[np.argsort(aside, kind="stable")] = went
-    return tree, noise, moves
 
 
 def _reabsorb(tree: FeatureTree, noise: Floats) -> tuple[Floats, Ints]:

@@ -6,7 +6,7 @@ from scipy.sparse import csc_array
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.measures.source import Distances
-from clusterwidgets.engine.runtime.threads import map_blocks
+from clusterwidgets.engine.runtime.threads import stack_blocks
 from clusterwidgets.engine.validity.cophenetic import merge_sums
 
 
@@ -46,7 +46,7 @@ def within_squares_of_distances(distances: Distances, labels: Ints, k: int) -> F
         block[labels[rows, None] != labels] = 0
         return (block if distances.squared else np.square(block, out=block)).sum(axis=1)
 
-    by_row = np.concatenate(list(map_blocks(own_squares, distances.row_blocks(), "Sums of squares")))
+    by_row = stack_blocks(own_squares, distances.row_blocks(), "Sums of squares")
     return (np.bincount(labels, by_row, k + 1) / np.maximum(2 * np.bincount(labels, minlength=k + 1), 1))[1:]
 
 
