@@ -121,6 +121,15 @@ def test_a_job_begun_under_a_passing_limit_does_not_bring_it_back(threads):
 
 
 @several_threads
+def test_a_job_that_outlasts_a_callers_limit_does_not_bring_it_back(threads):
+    before, job = counts(), ExitStack()
+    with threadpool_limits(max(before.values()) + 1), worker_pool():
+        on(threads[0], lambda: job.enter_context(worker_pool()))
+    on(threads[0], job.close)
+    assert counts() == before
+
+
+@several_threads
 def test_the_limit_that_scikit_learn_sets_in_optics_does_not_outlast_it(threads):
     before, job = counts(), partial(cw.density, TABLE, algorithm="optics")
     own_limit = partial(threadpool_limits, 1, "blas")

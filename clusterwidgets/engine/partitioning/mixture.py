@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -79,11 +80,16 @@ def continued(points: Floats, form: Form, start: Gaussians) -> Gaussians | None:
     return _run(points, len(start.shares), form, **initial)
 
 
-def one_thread() -> AbstractContextManager[None]:
-    """Tables this small only lose by threads, and one thread makes the result the same on any machine."""
+@cache
+def _native_libraries() -> ThreadpoolController:
     import sklearn.mixture  # noqa: F401  Its native libraries must be loaded to be limited.
 
-    return one_native_thread(ThreadpoolController())
+    return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[None]:
+    """Tables this small only lose by threads, and one thread makes the result the same on any machine."""
+    return one_native_thread(_native_libraries())
 
 
 def _run(points: Floats, k: int, form: Form, **start: Any) -> Gaussians | None:

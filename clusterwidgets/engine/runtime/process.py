@@ -8,6 +8,7 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import cast
@@ -17,22 +18,29 @@ from threadpoolctl import LibController, ThreadpoolController
 Counts = dict[LibController, int]
 
 
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
 def _set(counts: Counts) -> None:
-    for library, count in counts.items():
-        library.set_num_threads(count)
+    # Once a thread has set OpenBLAS's count, threadpoolctl 3.8 ignores all others until that thread leaves
+    # a limit. This one holds no library, so leaving it does nothing else.
+    with _blas().select(user_api=[]).limit():
+        for library, count in counts.items():
+            library.set_num_threads(count)
 
 
-def _set_for_process(counts: Counts) -> None:
-    """A passing thread reaches only the counts that all threads share. It also leaves them free to be set
-    again: threadpoolctl 3.8 lets no other thread set OpenBLAS's while the one that did is alive."""
-    if counts:
-        setter = threading.Thread(target=_set, args=(counts,))
-        setter.start()
-        setter.join()
+def _at_one(counts: Counts) -> Counts:
+    """Without the libraries that somebody else has set since, or holds on to."""
+    return {library: count for library, count in counts.items() if library.num_threads == 1}
 
 
-def _above_one(libraries: ThreadpoolController) -> Counts:
-    return {each: count for each in libraries.lib_controllers if (count := each.num_threads or 1) > 1}
+@cache
+def _is_shared(lowered: LibController) -> bool:
+    """Whether lowering its count reached other threads too. OpenMP, for one, counts by thread."""
+    with ThreadPoolExecutor(1) as other:
+        return other.submit(lowered.get_num_threads).result() == 1
 
 
 class _ThreadLimit:
@@ -49,28 +57,20 @@ class _ThreadLimit:
         try:
             with self._lock:
                 self._holders += 1
-                before = _above_one(libraries)
-                _set_for_process(dict.fromkeys(before, 1))
-                # The rest count by thread, as OpenMP does, or obey only this one, under the caller's limit.
-                own = _above_one(libraries)
-                self._shared |= {library: count for library, count in before.items() if library not in own}
-                _set(dict.fromkeys(own, 1))
+                before = {each: n for each in libraries.lib_controllers if (n := each.num_threads or 1) > 1}
+                _set(dict.fromkeys(before, 1))
+                for library, count in _at_one(before).items():
+                    (self._shared if _is_shared(library) else own)[library] = count
             yield
         finally:
             with self._lock:
-                _set(own)
                 self._holders -= 1
                 if not self._holders:
-                    _set_for_process(self._shared)
-                    self._shared = {}
+                    own, self._shared = own | self._shared, {}
+                _set(_at_one(own))
 
 
 one_native_thread = _ThreadLimit()
-
-
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
 
 
 def one_blas_thread() -> AbstractContextManager[None]:
