@@ -1,10 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LAB := $(BIN)/jupyter lab notebooks/quick-start.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
+QUICK := tests/analysis/inputs tests/analysis/results tests/data tests/payload tests/widgets/test_choices.py \
+	tests/released/test_saved_files.py
 
-.PHONY: docs demo dashboard test lint bench bundle browser
+.PHONY: docs demo dev dashboard test quick lint bench bundle browser
 
 demo: .venv/.demo bundle
-	$(BIN)/jupyter lab notebooks/quick-start.ipynb $(if $(filter 0,$(shell id -u)),--allow-root)
+	$(LAB)
+
+# The bundle is rebuilt on each save, and open explorers take it up. The watcher ends with its input.
+dev: .venv/.demo bundle js/node_modules/.package-lock.json
+	CLUSTERWIDGETS_DEV=1 $(LAB) | (cd js && npm run --silent build -- --watch)
 
 dashboard: .venv/.demo bundle
 	$(BIN)/clusterwidgets $(if $(FILE),"$(FILE)")
@@ -12,6 +19,10 @@ dashboard: .venv/.demo bundle
 test: lint browser
 	cd js && npm run --silent test
 	$(BIN)/pytest
+
+quick: .venv/.test bundle
+	$(BIN)/ruff check .
+	$(BIN)/pytest --quiet --numprocesses=auto $(QUICK)
 
 lint: .venv/.test bundle js/node_modules/.package-lock.json
 	$(BIN)/ruff check .

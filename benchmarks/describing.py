@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import clusterwidgets as cw
-from clusterwidgets.analysis.space import build_space
+from clusterwidgets.analysis.inputs.building import build_space
 
 RUNS = 3
 CLUSTERS = 6

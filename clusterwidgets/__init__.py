@@ -3,28 +3,30 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from clusterwidgets.analysis.best_k import best_k
-from clusterwidgets.analysis.blocks import block_clustering
 from clusterwidgets.analysis.checking import Check, check
-from clusterwidgets.analysis.compare import compare
-from clusterwidgets.analysis.density import density
-from clusterwidgets.analysis.distances import distances, proximities
-from clusterwidgets.analysis.elbow import elbow
-from clusterwidgets.analysis.embedding import umap
-from clusterwidgets.analysis.hierarchical import hierarchical
-from clusterwidgets.analysis.imported import from_linkage
-from clusterwidgets.analysis.kmeans import kmeans
-from clusterwidgets.analysis.kmedoids import kmedoids
-from clusterwidgets.analysis.mixture import mixture
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.pca import PCA, pca
-from clusterwidgets.analysis.q_factors import q_factors
-from clusterwidgets.analysis.skew import suggest_transforms
-from clusterwidgets.analysis.tree import Tree
-from clusterwidgets.analysis.twostep.fitting import twostep
+from clusterwidgets.analysis.checking.skew import suggest_transforms
+from clusterwidgets.analysis.choosing.best_k import best_k
+from clusterwidgets.analysis.choosing.elbow import elbow
+from clusterwidgets.analysis.comparing.compare import compare
+from clusterwidgets.analysis.inputs.distances import distances, proximities
+from clusterwidgets.analysis.methods import registry as _registry  # noqa: F401  (it lets results find their methods)
+from clusterwidgets.analysis.methods.blocks import block_clustering
+from clusterwidgets.analysis.methods.density.fitting import density
+from clusterwidgets.analysis.methods.hierarchical import hierarchical
+from clusterwidgets.analysis.methods.imported import from_linkage
+from clusterwidgets.analysis.methods.kmeans.fitting import kmeans
+from clusterwidgets.analysis.methods.kmedoids import kmedoids
+from clusterwidgets.analysis.methods.mixture import mixture
+from clusterwidgets.analysis.methods.q_factors import q_factors
+from clusterwidgets.analysis.methods.twostep.fitting import twostep
+from clusterwidgets.analysis.reduction.embedding import umap
+from clusterwidgets.analysis.reduction.pca import PCA, pca
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.app.load import load
 from clusterwidgets.data import datasets
 from clusterwidgets.data.reading import read_table
+from clusterwidgets.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from clusterwidgets.widgets.comparisons import ComparisonTable, Tanglegram
@@ -135,4 +137,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

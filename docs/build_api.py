@@ -3,11 +3,14 @@
 import inspect
 import re
 import sys
+import textwrap
 from functools import cached_property
 from pathlib import Path
 
 import clusterwidgets as cw
-from clusterwidgets.analysis.families import FAMILIES
+from clusterwidgets.analysis.inputs.keywords import TABLE, own
+from clusterwidgets.analysis.methods.registry import KEYWORDS, WITHOUT_TREES
+from clusterwidgets.data.keywords import explained
 from clusterwidgets.engine.linkage import METHODS
 from clusterwidgets.engine.measures import MEASURES
 
@@ -19,29 +22,56 @@ def is_ours(thing):
 
 
 def signature(function):
-    parameters = inspect.signature(function).parameters.values()
-    bare = [each.replace(annotation=each.empty) for each in parameters if each.name not in ("self", "cls")]
-    return str(inspect.Signature(bare))
+    """The keywords of tables, and those of all methods, have sections of their own."""
+    parameters = inspect.signature(function).parameters
+    shared = shared_keywords(function)
+    bare = [
+        each.replace(annotation=each.empty)
+        for name, each in parameters.items()
+        if name not in (*shared, "self", "cls")
+    ]
+    return str(
+        inspect.Signature(bare + [inspect.Parameter("options", inspect.Parameter.VAR_KEYWORD)] * bool(shared))
+    )
+
+
+def shared_keywords(function):
+    names = inspect.signature(function).parameters.keys()
+    return next((keywords for keywords in (KEYWORDS, TABLE) if names >= keywords.keys()), {})
 
 
 def prose(thing):
-    """A docstring as Markdown: its "Args:" and "Attributes:" sections become lists."""
-    text, *sections = re.split(r"^(?:Args|Attributes):\n", inspect.getdoc(thing) or "", flags=re.MULTILINE)
-    entries = re.sub(r"\n {8}", " ", "".join(sections))
-    return (text + re.sub(r"^ {4}([^:\n]+):", r"- `\1`:", entries, flags=re.MULTILINE)).strip()
+    """A docstring as Markdown."""
+    text, *sections = re.split(
+        r"^(Parameters|Attributes|Returns|Examples):\n", inspect.getdoc(thing) or "", flags=re.M
+    )
+    parts, shared = [text], shared_keywords(thing) if inspect.isfunction(thing) else {}
+    for heading, body in zip(sections[::2], map(textwrap.dedent, sections[1::2]), strict=True):
+        if heading == "Examples":
+            parts.append(f"```pycon\n{body.strip()}\n```")
+        elif heading == "Returns":
+            parts.append(f"**Returns:** {body}")
+        else:
+            entries = re.findall(r"^([^:\n]+):(.*)", re.sub(r"\n {4}", " ", body), flags=re.M)
+            parts.append("\n".join(f"- `{name}`:{words}" for name, words in entries if name not in shared))
+    return "\n\n".join(filter(None, map(str.strip, parts)))
 
 
 def members(kind, inherited):
-    """Its documented public members, without those that a class in `inherited` already shows."""
+    """Its documented members, without those that a class in `inherited` already shows."""
     for name, member in inspect.getmembers_static(kind):
         function = member.func if isinstance(member, cached_property) else getattr(member, "fget", member)
-        shown = any(inspect.getattr_static(parent, name, None) is member for parent in inherited)
-        if name.startswith("_") or shown or not inspect.isfunction(function) or not is_ours(function):
-            continue
-        text = prose(function).replace("\n", "\n  ").replace("\n  \n", "\n\n")
-        call = signature(function) if function is member else ""
-        if text or not call:
-            yield f"- **`{name}{call}`** {text}".rstrip()
+        shown = any(hasattr(parent, name) for parent in inherited) and not (
+            name in vars(kind) and function.__doc__
+        )
+        is_public = not name.startswith("_") and getattr(kind, "_is_documented", bool)(name)
+        if is_public and not shown and inspect.isfunction(function) and is_ours(function):
+            text = prose(function).replace("\n", "\n  ").replace("\n  \n", "\n\n")
+            yield f"- **`{name}{signature(function) if function is member else ''}`** {text}".rstrip()
+
+
+def keywords_list(keywords):
+    return "\n".join(f"- `{name}`: {explained(keyword)}" for name, keyword in keywords.items())
 
 
 def names_table(entries):
@@ -66,7 +96,7 @@ def results(functions):
         for name in re.findall(r"\w+", str(function.__annotations__.get("return"))):
             if name in classes and classes[name] not in found:
                 found.append(classes[name])
-    return found
+    return [*found, classes["TwoStepModel"]]
 
 
 def page():
@@ -77,19 +107,26 @@ def page():
     views = {name: each for name, each in public.items() if hasattr(each, "model_id") and each not in kinds}
     parts = [
         "# API reference",
-        "Built from the docstrings by `make docs`. `**options` are the keywords in "
-        "[Preparing data](preparing-data.md) and [Measures](measures.md).",
+        "Built from the docstrings by `make docs`. "
+        "`**options` are the [keywords of tables](#keywords-of-tables); `explore` and `configure` also take "
+        "[those of the methods](#keywords-of-methods).",
         "## Functions",
     ]
     for name, function in functions.items():
         parts += [f"### {name}", f"`cw.{name}{signature(function)}`", prose(function)]
+    parts += [
+        "## Keywords of tables",
+        keywords_list(TABLE),
+        "## Keywords of methods",
+        keywords_list(own(KEYWORDS)),
+    ]
     parts.append("## Results")
     for kind in kinds:
         parents = [other for other in kinds if other is not kind and issubclass(kind, other)]
         parts += [f"### {kind.__name__}", prose(kind), "\n".join(members(kind, parents))]
     rows = (f"|`cw.{name}(ex)`|{prose(view).splitlines()[0]}|" for name, view in views.items())
     parts += ["## Views", "\n".join(["|Widget|Shows|", "|-|-|", *rows])]
-    parts += ["## Values of `method`", names_table([*METHODS, *FAMILIES])]
+    parts += ["## Values of `method`", names_table([*METHODS, *WITHOUT_TREES])]
     parts += ["## Values of `metric`", names_table(MEASURES)]
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -5,9 +5,14 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from clusterwidgets.app.flags import CLUSTERING, CUTTING, READING, as_flag, chosen, flag_name
+from clusterwidgets.analysis.inputs.keywords import TABLE, own
+from clusterwidgets.analysis.methods.registry import KEYWORDS
+from clusterwidgets.app.flags import add_flags, as_flag, given
+from clusterwidgets.app.run import label_file
 from clusterwidgets.app.upload import DEFAULT_LIMIT_MB
-from clusterwidgets.app.wording import reworded, sentence
+from clusterwidgets.data.reading.options import READING
+from clusterwidgets.data.refusals import Refusal
+from clusterwidgets.payload.errors import sentence
 from clusterwidgets.version import __version__
 
 INTERRUPTED = 130
@@ -49,19 +54,19 @@ def run_parser() -> Parser:
     add("--out", metavar="FILE", help="a .csv, .xlsx or .sav file; by default, CSV on standard output")
     add("--statistics", action="store_true", help="add each row's silhouette and distance to its centre")
     add("--quiet", action="store_true", help="print no summary")
-    for title, flags in (("clusters", CUTTING | CLUSTERING), ("reading the file", READING)):
-        group = parser.add_argument_group(title)
-        for keyword, flag in flags.items():
-            group.add_argument(flag_name(keyword), **flag)
+    for title, keywords in (
+        ("the method", own(KEYWORDS)),
+        ("the table", TABLE),
+        ("reading the file", READING),
+    ):
+        add_flags(parser.add_argument_group(title), keywords)
     return parser
 
 
 def _run(words: Sequence[str]) -> None:
-    from clusterwidgets.app.run import label_file
-
     arguments = run_parser().parse_args(words)
-    reading, clustering, cutting = (chosen(arguments, flags) for flags in (READING, CLUSTERING, CUTTING))
-    summary = label_file(arguments.file, arguments.out, reading, clustering, cutting, arguments.statistics)
+    reading, clustering = given(arguments, READING), given(arguments, KEYWORDS)
+    summary = label_file(arguments.file, arguments.out, reading, clustering, arguments.statistics)
     if not arguments.quiet:
         print(summary, file=sys.stderr)
 
@@ -88,6 +93,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # Whoever read the output, such as `head`, has had enough.
         return 0
     except Exception as error:
-        print(f"clusterwidgets: {reworded(sentence(error), as_flag)}", file=sys.stderr)
+        text = (
+            error.stated(as_flag) + error.advice(as_flag) if isinstance(error, Refusal) else sentence(error)
+        )
+        print(f"clusterwidgets: {text}", file=sys.stderr)
         return 1
     return 0

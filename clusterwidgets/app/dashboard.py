@@ -9,16 +9,17 @@ from typing import Any
 import anywidget
 import traitlets
 
-from clusterwidgets.app.draft import Draft
-from clusterwidgets.app.page import EXAMPLES, describe, example, for_visitors
+from clusterwidgets.app.draft import HOLDS, Draft
+from clusterwidgets.app.page import EXAMPLES, describe, example
 from clusterwidgets.app.upload import BROKEN, DEFAULT_LIMIT_MB, Upload
-from clusterwidgets.app.wording import sentence
-from clusterwidgets.data.reading.options import Ambiguous
 from clusterwidgets.data.reading.source import content_of
+from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.engine.runtime.progress import Cancelled
-from clusterwidgets.widgets.explorer import ClusterExplorer, explore
-from clusterwidgets.widgets.jobs import Jobs
+from clusterwidgets.payload.errors import buttons, for_page
+from clusterwidgets.widgets.explorer import ClusterExplorer
+from clusterwidgets.widgets.jobs import Jobs, log_unexpected
 from clusterwidgets.widgets.lifetime import script
+from clusterwidgets.widgets.state import Action, State
 
 Message = dict[str, Any]
 
@@ -42,8 +43,8 @@ class Dashboard(anywidget.AnyWidget):
         self._jobs = Jobs(self._lock, self._show_progress)
         self._upload: Upload | None = None
         self._draft = self._shown = Draft("")
-        self._explored: Draft | None = None
-        self._ticked: list[Hashable] = []
+        # The table as it was read, of which the explorer has a copy.
+        self._explored: Any = None
         examples = [{"name": name, "title": title, "text": text} for name, (title, text) in EXAMPLES.items()]
         super().__init__(_offer={"limit": self._limit, "examples": examples}, _page=None, _progress=None)
         self.on_msg(type(self)._receive)
@@ -59,6 +60,7 @@ class Dashboard(anywidget.AnyWidget):
                 self._act(message, buffers)
             except Exception as error:
                 self._upload = None
+                log_unexpected(error)
                 self._fail(error)
         if "receipt" in message:
             self.send({"receipt": message["receipt"], "accepted": self._error is None})
@@ -81,19 +83,23 @@ class Dashboard(anywidget.AnyWidget):
                 self._show("Opening the table", lambda: example(name))
             case {"type": "read", "change": change}:
                 self._show(f"Reading {draft.name}", lambda: draft.read(change))
-            case {"type": "answer", "answer": answer} if isinstance(draft.problem, Ambiguous):
-                keywords = draft.problem.answers[answer]
-                self._show(f"Reading {draft.name}", lambda: draft.answered(keywords))
+            case {"type": "answer", "answer": answer} if answer in buttons(draft.problem):
+                self._show(f"Reading {draft.name}", lambda: draft.remedied(answer))
             case {"type": "use", "columns": positions, "used": used}:
-                self._choose(draft.using([columns[each] for each in positions], used, self._ticked))
+                self._choose(draft.using([columns[each] for each in positions], used))
             case {"type": "kind", "column": position, "kind": kind}:
                 self._choose(draft.with_kind(columns[position], kind))
             case {"type": "holds", "holds": holds}:
-                self._choose(replace(draft, holds=holds, method=None))
+                self._choose(draft.changed(HOLDS[holds]))
             case {"type": "method", "method": method}:
-                self._choose(replace(draft, method=method))
-            case {"type": "go", "step": "explore"} if draft is not self._explored:
+                self._choose(draft.changed({"method": method}))
+            case {"type": "go", "step": "explore"} if self._step != "explore":
                 self._explore(draft)
+            case {"type": "go", "step": step} if self._step == "explore" != step and self.explorer:
+                # What was chosen while exploring holds here too.
+                chosen = replace(draft.analysis, choices=self.explorer._state.analysis.choices, required=())
+                self._draft = replace(draft, analysis=chosen)
+                self._show("Checking the columns", lambda: replace(draft, analysis=chosen), step)
             case {"type": "go", "step": step}:
                 self._step = step
             case {"type": "cancel"}:
@@ -112,46 +118,62 @@ class Dashboard(anywidget.AnyWidget):
         self._draft = draft
         self._show("Checking the columns", lambda: draft)
 
-    def _show(self, label: str, make: Callable[[], Draft]) -> None:
-        def work() -> tuple[Draft, Message, list[Hashable]]:
-            draft = make()
-            return draft, *describe(draft)
+    def _show(self, label: str, make: Callable[[], Draft], step: str = "check") -> None:
+        def work() -> tuple[Draft, Message]:
+            draft = make().checked()
+            return draft, describe(draft)
 
-        def done(result: tuple[Draft, Message, list[Hashable]]) -> None:
+        def done(result: tuple[Draft, Message]) -> None:
             with self.hold_sync():
-                self._draft, self._page, self._ticked = result
-                self._shown, self._step, self._progress = self._draft, "check", None
-                if self._explored and self._explored.table is not self._draft.table:
-                    self._replace_explorer(None, None)
+                self._draft, self._page = result
+                self._shown, self._step, self._progress = self._draft, step, None
+                if self._explored is not None and self._explored is not self._draft.table:
+                    self._replace_explorer(None)
 
         self._jobs.cancel()
         self._progress = [label, None]
         self._jobs.start("page", work, done, self._fail)
 
     def _explore(self, draft: Draft) -> None:
-        made: list[ClusterExplorer] = []
+        """An explorer of this table takes the new choices, and so keeps its names and what can be undone."""
+        explorer = self.explorer if self._explored is draft.table else None
 
-        def work() -> None:
-            method = {"method": draft.method} if draft.method else {}
-            made.append(explore(draft.table, **method, **draft.options))  # type: ignore[arg-type]
+        def work() -> tuple[Draft, Action | State | None]:
+            checked = draft if draft is self._shown else draft.checked()
+            if explorer is None:
+                return checked, State.opening(checked.analysis, {})
+            state = explorer._state
+            return checked, None if checked.analysis.choices == state.analysis.choices else state.deriving(
+                checked.analysis
+            )
 
-        def done(_: None) -> None:
+        def done(result: tuple[Draft, Any]) -> None:
             with self.hold_sync():
-                self._replace_explorer(made[0], draft)
+                self._draft, outcome = result
+                self._shown, self._page = self._draft, describe(self._draft)
+                if explorer is None:
+                    self._replace_explorer(ClusterExplorer(outcome))
+                elif outcome:
+                    explorer._hub.act(outcome)
                 self._step, self._progress = "explore", None
 
         def failed(error: Exception) -> None:
-            for explorer in made:
-                explorer.close()
-            self._fail(error)
+            if isinstance(error, Refusal):
+                self._draft = self._shown = replace(draft, problem=error)
+                self._page, self._progress = describe(self._draft), None
+            else:
+                self._fail(error)
 
         self._jobs.cancel()
-        self._page = self._page if draft is self._shown else describe(draft)[0]
-        self._shown, self._progress = draft, ["Clustering", None]
+        self._progress = ["Clustering", None]
         self._jobs.start("explore", work, done, failed)
 
-    def _replace_explorer(self, explorer: ClusterExplorer | None, draft: Draft | None) -> None:
-        previous, self.explorer, self._explored = self.explorer, explorer, draft
+    def _replace_explorer(self, explorer: ClusterExplorer | None) -> None:
+        previous, self.explorer, self._explored = (
+            self.explorer,
+            explorer,
+            self._draft.table if explorer else None,
+        )
         if isinstance(previous, ClusterExplorer):
             previous.close()
 
@@ -161,4 +183,4 @@ class Dashboard(anywidget.AnyWidget):
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, Cancelled):
-            self._error, self._progress = for_visitors(sentence(error)), None
+            self._error, self._progress = for_page(error), None

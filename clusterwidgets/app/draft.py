@@ -6,14 +6,18 @@ from typing import Any
 
 import pandas as pd
 
-from clusterwidgets.analysis.families import family_or_none
-from clusterwidgets.analysis.space import Space, build_space
+from clusterwidgets.analysis.inputs.choices import for_columns
+from clusterwidgets.analysis.inputs.defaults import is_precomputed
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.app.opening import open_table
+from clusterwidgets.payload.errors import buttons
 
 ROW_NAMES = "label"
-MATRICES: dict[str, dict[str, Any]] = {
-    "distances": {"metric": "precomputed"},
-    "similarities": {"metric": "precomputed", "similarity": True},
+HOLDS: dict[str, dict[str, Any]] = {
+    "variables": {"metric": None, "similarity": None},
+    "distances": {"metric": "precomputed", "similarity": None, "method": None},
+    "similarities": {"metric": "precomputed", "similarity": True, "method": None},
 }
 
 
@@ -24,62 +28,106 @@ class Draft:
     content: bytes | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
-    # The table, or why there is none.
-    table: pd.DataFrame | None = None
+    # The table, if it could be read, and the choices, which outlast reading it another way.
+    analysis: Analysis = field(default_factory=lambda: Analysis(None))
+    # The column that the file itself suggests as the rows' names.
+    naming: Hashable | None = None
+    # The ticked columns as they were last `checked`, and as the visitor has changed them since.
+    ticked: tuple[Hashable, ...] = ()
+    ticking: tuple[Hashable, ...] | None = None
+    # What would be clustered, or why the table cannot be read or clustered as it stands.
+    space: Space | None = None
     problem: Exception | None = None
-    label: Hashable | None = None
-    types: Mapping[Hashable, str] = field(default_factory=dict)
-    # None until the visitor overrules the automatic choice.
-    columns: list[Hashable] | None = None
-    holds: str = "variables"
-    method: str | None = None
+
+    @property
+    def table(self) -> pd.DataFrame | None:
+        return self.analysis.table
+
+    @property
+    def holds(self) -> str:
+        choices = self.analysis.choices
+        return (
+            "variables"
+            if not is_precomputed(choices)
+            else "similarities"
+            if "similarity" in choices
+            else "distances"
+        )
 
     def read(self, change: Mapping[str, Any]) -> "Draft":
         """Read the file again. None takes a keyword back, and what was settled for one sheet is forgotten."""
         assert self.content is not None
-        kept = {} if "sheet" in change else self.reading
-        reading = {key: value for key, value in {**kept, **change}.items() if value is not None}
+        draft = (
+            Draft(self.name, self.content) if "sheet" in change else replace(self, space=None, problem=None)
+        )
+        reading = {key: value for key, value in {**draft.reading, **change}.items() if value is not None}
         try:
-            table, label = open_table(self.content, **reading)
+            table, naming = open_table(self.content, **reading)
         except ValueError as problem:
             from clusterwidgets.data.reading.workbook import sheet_names
 
-            return Draft(self.name, self.content, reading, sheet_names(self.content), problem=problem)
-        return Draft(self.name, self.content, reading, table.attrs.get("sheets", []), table, label=label)
+            unread = replace(draft.analysis, table=None)
+            return replace(
+                draft, reading=reading, sheets=sheet_names(self.content), analysis=unread, problem=problem
+            )
+        kept = for_columns(draft.analysis.choices, table.columns)
+        if kept.get("label") == draft.naming:
+            kept["label"] = naming
+        analysis = Analysis(table).changed(kept, required=False)
+        return replace(
+            draft, reading=reading, sheets=table.attrs.get("sheets", []), analysis=analysis, naming=naming
+        )
 
-    def answered(self, answer: Mapping[str, Any]) -> "Draft":
-        """Read the file with an answer to its ambiguity. Lists add to those of earlier answers."""
+    def changed(self, change: Mapping[str, Any]) -> "Draft":
+        return replace(self, analysis=self.analysis.changed(change))
+
+    def remedied(self, label: str) -> "Draft":
+        remedy = buttons(self.problem)[label]
+        if self.table is not None:
+            return replace(self, analysis=self.analysis.remedied(remedy))
+        # Lists add to those of earlier answers.
         lists = {
-            key: [*self.reading.get(key, []), *new] for key, new in answer.items() if isinstance(new, list)
+            key: [*self.reading.get(key, []), *new]
+            for key, new in remedy.change.items()
+            if isinstance(new, list)
         }
-        return self.read({**answer, **lists})
+        return self.read({**remedy.change, **lists})
 
-    def using(self, names: list[Hashable], used: bool, on_screen: list[Hashable]) -> "Draft":
+    def using(self, names: list[Hashable], used: bool) -> "Draft":
         assert self.table is not None
-        current = set(on_screen if self.columns is None else self.columns)
-        chosen = current.union(names) if used else current.difference(names)
-        return replace(self, columns=[name for name in self.table.columns if name in chosen])
+        current = set(self.ticked if self.ticking is None else self.ticking)
+        wanted = current.union(names) if used else current.difference(names)
+        return replace(self, ticking=tuple(name for name in self.table.columns if name in wanted))
 
     def with_kind(self, name: Hashable, kind: str) -> "Draft":
-        types = {other: its for other, its in self.types.items() if other != name}
-        if kind == ROW_NAMES:
-            draft = replace(self, types=types, label=name)
-        else:
-            draft = replace(
-                self, types={**types, name: kind}, label=None if name == self.label else self.label
+        choices = self.analysis.choices
+        types = {other: its for other, its in choices.get("types", {}).items() if other != name}
+        change: dict[str, Any] = {"types": types or None, "label": name}
+        if kind != ROW_NAMES:
+            change = {
+                "types": {**types, name: kind},
+                "label": None if name == choices.get("label") else choices.get("label"),
+            }
+        if kind in (ROW_NAMES, "identifier"):
+            change |= {
+                key: [each for each in choices[key] if each != name] or None
+                for key in ("columns", "include")
+                if key in choices
+            }
+        return replace(self, analysis=self.analysis.changed(change, required=False))
+
+    def checked(self) -> "Draft":
+        """With the table prepared, which may be slow."""
+        if self.table is None:
+            return self
+        analysis = self.analysis if self.ticking is None else self.analysis.ticking(self.ticked, self.ticking)
+        draft = replace(self, analysis=analysis, ticking=None, space=None, problem=None)
+        try:
+            space = analysis.prepared()
+        except ValueError as problem:
+            return replace(
+                draft, problem=problem, ticked=self.ticked if self.ticking is None else self.ticking
             )
-        drops_out = self.columns is not None and kind in (ROW_NAMES, "identifier")
-        return draft.using([name], False, []) if drops_out else draft
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """The keywords for `explore`, apart from the method."""
-        roles = MATRICES.get(self.holds) or {"columns": self.columns, "types": dict(self.types) or None}
-        return {key: value for key, value in {**roles, "label": self.label}.items() if value is not None}
-
-    def space(self) -> Space:
-        if self.columns == [] and self.holds not in MATRICES:
-            raise ValueError("Tick at least one column to cluster on.")
-        family = family_or_none(self.method)
-        options: Any = self.options
-        return family.space_of(self.table, options) if family else build_space(self.table, options)
+        return replace(
+            draft, space=space, ticked=tuple(name for name, used in space.choosable_columns.items() if used)
+        )

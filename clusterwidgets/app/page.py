@@ -1,18 +1,20 @@
 """What the dashboard shows of a draft. `js/src/dashboard/page.ts` declares the same shapes."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
 
-from clusterwidgets.analysis.families import FAMILIES, offered_families
-from clusterwidgets.analysis.space import Space
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.methods.registry import METHOD, WITHOUT_TREES, offered_families
 from clusterwidgets.app.draft import ROW_NAMES, Draft
-from clusterwidgets.app.wording import reworded, sentence
 from clusterwidgets.data import datasets
+from clusterwidgets.data.keywords import Option
 from clusterwidgets.data.messages import counted, title
-from clusterwidgets.data.reading.options import SEPARATOR_NAMES, Ambiguous
+from clusterwidgets.data.reading.options import READING, Ambiguous
 from clusterwidgets.data.roles import column_kinds
+from clusterwidgets.payload.errors import buttons, for_page
+from clusterwidgets.payload.menus import control
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, CELL_CHARACTERS = 6, 60, 40
 
@@ -23,112 +25,52 @@ EXAMPLES = {
     "utilities": ("Utilities", "22 electric companies"),
     "ecuador": ("Ecuador", "Social indicators of 24 cities"),
 }
-ENCODINGS = {
-    "Unicode (UTF-8)": "utf-8",
-    "Unicode (UTF-16)": "utf-16-le",
-    "Western European": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Simplified Chinese": "gb18030",
-    "Traditional Chinese": "big5",
-    "Japanese": "cp932",
-    "Korean": "cp949",
-}
-# Each keyword of `read_table` that has a control: its label, and its choices or the kind of its field.
-READING: dict[str, tuple[str, Any]] = {
-    "header": ("First line", {"Column names": True, "Data": False}),
-    "sep": ("Separator", SEPARATOR_NAMES),
-    "decimal": ("Decimal mark", {"Point (1.5)": ".", "Comma (1,5)": ","}),
-    "encoding": ("Encoding", ENCODINGS),
-    "skiprows": ("Lines above the table", "number"),
-    "skipfooter": ("Lines below it", "number"),
-    "na_values": ("Codes for no value", "list"),
-}
-CONTROLS = {
-    **{keyword: label for keyword, (label, _) in READING.items()},
-    "sheet": "Sheet",
-    "columns": "Cluster on",
-    "types": "Kind",
-    "method": "Method",
-}
 
 
 def example(name: str) -> Draft:
-    return Draft(EXAMPLES[name][0], table=getattr(datasets, name)())
+    return Draft(EXAMPLES[name][0], analysis=Analysis(getattr(datasets, name)()))
 
 
-def for_visitors(text: str) -> str:
-    """Name the controls on the page in place of Python's keywords."""
-
-    def control(keyword: str, value: str) -> str | None:
-        if (keyword, value) == ("metric", '"precomputed"'):
-            return "“The table holds: Distances”"
-        return f"“{CONTROLS[keyword]}{value and f': {value}'}”" if keyword in CONTROLS else None
-
-    return reworded(text, control).replace("pass “", "set “").replace("Pass “", "Set “")
-
-
-def describe(draft: Draft) -> tuple[dict[str, Any], list[Hashable]]:
-    """The page, and the columns that are ticked on it. This prepares the table, so it may be slow."""
+def describe(draft: Draft) -> dict[str, Any]:
+    """The page for a draft that has been `checked`."""
+    table, space, problem = draft.table, draft.space, draft.problem
     page: dict[str, Any] = {
         "name": draft.name,
-        **_reading(draft),
-        "table": None,
-        "problem": None,
-        "answers": [],
-    }
-    if isinstance(draft.problem, Ambiguous):
-        return {**page, "problem": draft.problem.question, "answers": list(draft.problem.answers)}, []
-    if draft.table is None:
-        return {**page, "problem": for_visitors(sentence(draft.problem or ValueError()))}, []
-    space = None
-    try:
-        space = draft.space()
-    except ValueError as problem:
-        page["problem"] = for_visitors(sentence(problem))
-    automatic = space.variables if space else []
-    used = automatic if draft.columns is None else draft.columns
-    families = [each for each in FAMILIES if not space or each.name == draft.method]
-    families += [each for each in (offered_families(space) if space else []) if each not in families]
-    page["table"] = {
-        **_preview(draft.table),
-        "columns": _columns(draft, draft.table, space, set(used)),
-        "holds": draft.holds,
-        "mayBeMatrix": draft.table.shape[1] - len(draft.table) in (0, 1),
-        "method": draft.method,
-        "methods": [
-            {"value": None, "label": "Hierarchical (a tree to cut)"},
-            *({"value": each.name, "label": each.label} for each in FAMILIES if each in families),
-        ],
-        "plan": _plan(space) if space else [],
-    }
-    return page, used
-
-
-def _reading(draft: Draft) -> dict[str, Any]:
-    read = {} if draft.table is None else draft.table.attrs
-    fields = [
-        {
-            "keyword": keyword,
-            "label": label,
-            "value": draft.reading.get(keyword),
-            "control": "menu" if isinstance(control, dict) else control,
-            "choices": [
-                {"value": value, "label": text}
-                for text, value in (
-                    {"Automatic": None, **control} if isinstance(control, dict) else {}
-                ).items()
-            ],
-        }
-        for keyword, (label, control) in READING.items()
-    ]
-    return {
         "sheets": draft.sheets,
-        "sheet": read.get("sheet", draft.reading.get("sheet")),
-        "reading": [] if draft.content is None else fields,
+        "sheet": ({} if table is None else table.attrs).get("sheet", draft.reading.get("sheet")),
+        "reading": [] if draft.content is None else _reading(draft),
+        "table": None,
+        "problem": problem and for_page(problem),
+        "isQuestion": isinstance(problem, Ambiguous),
+        "answers": list(buttons(problem)),
     }
+    if table is not None:
+        method = draft.analysis.choices.get("method")
+        offered = {method, *(each.name for each in (offered_families(space) if space else WITHOUT_TREES))}
+        methods = [
+            Option(None, "Hierarchical (a tree to cut)"),
+            *(each for each in METHOD.takes.options if each.name in offered),
+        ]
+        page["table"] = {
+            **_preview(table),
+            "columns": _columns(draft, table),
+            "holds": draft.holds,
+            "mayBeMatrix": table.shape[1] - len(table) in (0, 1),
+            "method": method,
+            "methods": [{"value": each.name, "label": each.label} for each in methods],
+            "plan": _plan(space) if space else [],
+        }
+    return page
+
+
+def _reading(draft: Draft) -> list[dict[str, Any]]:
+    controls = []
+    for name, keyword in READING.items():
+        if keyword.shown:
+            options = keyword.offers(None) if keyword.offers else keyword.takes.options
+            menu = [Option(None, "Automatic"), *options] if options else []
+            controls.append(control(name, keyword, draft.reading.get(name), menu))
+    return controls
 
 
 def _preview(table: pd.DataFrame) -> dict[str, Any]:
@@ -137,7 +79,7 @@ def _preview(table: pd.DataFrame) -> dict[str, Any]:
     names = corner.index if named else range(1, len(corner) + 1)
     return {
         "size": f"{counted(len(table), 'row')} × {counted(table.shape[1], 'column')}",
-        "notes": [for_visitors(note) for note in table.attrs.get("notes", [])],
+        "notes": table.attrs.get("notes", []),
         "headings": [str(table.index.name or "Row"), *map(title, corner.columns)],
         "rows": [
             [_cell(name), *map(_cell, row)]
@@ -153,18 +95,19 @@ def _cell(value: Any) -> str:
     return text if len(text) <= CELL_CHARACTERS else f"{text[: CELL_CHARACTERS - 1]}…"
 
 
-def _columns(draft: Draft, table: pd.DataFrame, space: Space | None, used: set[Hashable]) -> list[Any]:
-    kinds = space.kinds if space and space.kinds else column_kinds(table, draft.types)
+def _columns(draft: Draft, table: pd.DataFrame) -> list[Any]:
+    space, choices, used = draft.space, draft.analysis.choices, set(draft.ticked)
+    kinds = space.kinds if space and space.kinds else column_kinds(table, choices.get("types"))
     reasons = space.left_out if space else {}
     described = table.attrs.get("variable_labels", {})
     return [
         {
             "name": title(name),
             "description": described.get(name) or "",
-            "kind": ROW_NAMES if name == draft.label else kinds[name],
+            "kind": ROW_NAMES if name == choices.get("label") else kinds[name],
             "used": name in used,
             "empty": empty,
-            "reason": "" if name == draft.label else reasons.get(name, ""),
+            "reason": "" if name == choices.get("label") else reasons.get(name, ""),
         }
         for name, empty in zip(table.columns, table.isna().sum().tolist(), strict=True)
     ]
@@ -173,4 +116,4 @@ def _columns(draft: Draft, table: pd.DataFrame, space: Space | None, used: set[H
 def _plan(space: Space) -> list[str]:
     # Each column's own line already says why it is left out.
     notes = [note for note in space.describe_left_out() if not note.startswith("Not clustered")]
-    return [f"{space.describe_size()}: {space.describe_measure()}.", *map(for_visitors, notes)]
+    return [f"{space.describe_size()}: {space.describe_measure()}.", *notes]

@@ -7,29 +7,34 @@ from typing import Any
 
 import pandas as pd
 
-from clusterwidgets.analysis.families import family_or_none, fit
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.results.family import CUT
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
+from clusterwidgets.app.flags import column_named, for_table
 from clusterwidgets.app.opening import open_table
 from clusterwidgets.data.messages import quoted
 from clusterwidgets.data.reading.source import existing_file
+from clusterwidgets.data.refusals import inapplicable
 from clusterwidgets.data.writing import format_of
 from clusterwidgets.export.table import WRITERS, save_table, table_bytes
 from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scores import quick_table
 
 Keywords = dict[str, Any]
 
 
-def label_file(
-    file: str, out: str | None, reading: Keywords, clustering: Keywords, cutting: Keywords, statistics: bool
-) -> str:
+def label_file(file: str, out: str | None, reading: Keywords, clustering: Keywords, statistics: bool) -> str:
     """Write the labelled table, and return a summary of what was done."""
     source = existing_file(file)
     if out is not None:
         _require_writable(Path(out).expanduser(), source)
-    _require_consistent(clustering, cutting)
+    if {"k", "height"} <= clustering.keys():
+        raise ValueError("Give --k or --height, not both.")
     table, label = _read(source, reading)
-    partition = _cluster(table, {"label": label, **_for_table(table, clustering)}, cutting)
+    partition = _cluster(
+        table, {"label": label, **{name: for_table(name, value, table) for name, value in clustering.items()}}
+    )
     if out is None:
         sys.stdout.buffer.write(
             table_bytes(partition, "csv", statistics=statistics).removeprefix(b"\xef\xbb\xbf")
@@ -49,16 +54,6 @@ def _require_writable(target: Path, source: Path) -> None:
         raise ValueError(f"There is no folder {quoted(str(target.resolve().parent))}. Create it first.")
 
 
-def _require_consistent(clustering: Keywords, cutting: Keywords) -> None:
-    if {"k", "height"} <= cutting.keys():
-        raise ValueError("Give --k or --height, not both.")
-    if (family := family_or_none(clustering.get("method"))) and cutting.keys() - {"k"}:
-        raise ValueError(f"--height and --min-size cut a tree, and {family.label} builds none.")
-    tree_less = {"seed", "restarts", "max_k", "covariance", "min_cluster_size", "min_samples", "radius"}
-    if not family and (unused := sorted(tree_less & clustering.keys())):
-        raise ValueError(f"{unused[0]}= does not apply to a tree. Leave it out, or change --method.")
-
-
 def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | None]:
     reading = dict(reading)
     wanted = reading.pop("index_col", None)
@@ -67,35 +62,24 @@ def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | Non
 
         if reading["sheet"] not in sheet_names(source.read_bytes()):
             reading["sheet"] = int(reading["sheet"])
+    if reading.get("sep") == r"\t":
+        reading["sep"] = "\t"
     table, label = open_table(source, **reading)
     if wanted is not None:
-        label = None if wanted == "none" and wanted not in table else _column(table, wanted)
+        label = None if wanted == "none" and wanted not in table else column_named(table, wanted)
     return table, label
 
 
-def _column(table: pd.DataFrame, typed: str) -> Hashable:
-    """Columns of a file with no header are numbers, and everything typed is text."""
-    return next((name for name in table.columns if str(name) == typed), typed)
-
-
-def _for_table(table: pd.DataFrame, clustering: Keywords) -> Keywords:
-    keywords = dict(clustering)
-    if "columns" in keywords:
-        names = [
-            part for word in keywords["columns"] for part in ([word] if word in table else word.split(","))
-        ]
-        keywords["columns"] = [
-            _column(table, name if name in table else name.strip()) for name in names if name
-        ]
-    if "types" in keywords:
-        keywords["types"] = {_column(table, name): kind for name, kind in keywords["types"]}
-    return keywords
-
-
-def _cluster(table: pd.DataFrame, keywords: Keywords, cutting: Keywords) -> Partition:
-    result = fit(table, k=cutting.get("k"), **keywords)
+def _cluster(table: pd.DataFrame, keywords: Keywords) -> Partition:
+    if keywords.get("case_weights") == "none" and "none" not in table:
+        keywords["case_weights"] = False
+    analysis = Analysis(table).changed(keywords)
+    cutting = {name: value for name, value in analysis.choices.items() if name in CUT}
+    if not analysis.gives_tree and (unused := cutting.keys() - {"k"}):
+        raise inapplicable(min(unused), f"{analysis.family.label}, which builds no tree")
+    analysis, result = analysis.derived()
     if not isinstance(result, Tree):
         return result
     if not cutting.keys() & {"k", "height"}:
-        cutting = {**cutting, "k": next(iter(Scene(result).scores["suggested"]), 2)}
+        cutting["k"] = next(iter(quick_table(Scene(result, analysis))["suggested"]), 2)
     return result.cut(**cutting)

@@ -8,13 +8,21 @@ import pandas as pd
 
 from clusterwidgets.data.frames import in_row_order, require_columns
 from clusterwidgets.data.messages import counted, quoted
+from clusterwidgets.data.refusals import (
+    Refusal,
+    Remedy,
+    leaving_out,
+)
 from clusterwidgets.data.standardize import Floats
+from clusterwidgets.data.variables import named_columns
+
+UNWEIGHTED = Remedy("Count every row once", case_weights=False)
 
 
-def kept_copy(wanted: Any) -> Any:
+def kept_copy(argument: str, wanted: Any) -> Any:
     """A column's name, False, or the weights themselves, safe from the caller's later changes."""
     if wanted is True:
-        raise ValueError("case_weights takes a column's name, one number a row, or False for no weights.")
+        raise ValueError(f"{argument} takes a column's name, one number a row, or False for no weights.")
     if isinstance(wanted, Hashable) and not isinstance(wanted, range):
         return wanted
     return wanted.copy() if isinstance(wanted, pd.Series) else np.array(wanted).tolist()
@@ -41,11 +49,9 @@ def read_case_weights(table: pd.DataFrame, names: pd.Index, options: Mapping[str
     given = options.get("case_weights") if column is None else table[column]
     if given is None or given is False:
         return None
-    if column is not None and column in (options.get("columns") or ()):
-        raise ValueError(
-            f"Column {quoted(column)} holds the case weights, so it cannot also be a variable. "
-            "Take it out of columns, or pass case_weights=False."
-        )
+    if column is not None and column in named_columns(options):
+        cause = f"Column {quoted(column)} holds the case weights, so it cannot also be a variable."
+        raise Refusal(cause, leaving_out(column), UNWEIGHTED)
     if isinstance(given, pd.Series):
         given = in_row_order(given, table.index, "case_weights")
     if np.shape(given) != (len(table),):
@@ -55,26 +61,24 @@ def read_case_weights(table: pd.DataFrame, names: pd.Index, options: Mapping[str
     try:
         weights = pd.to_numeric(pd.Series(given)).to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"case_weights must be numbers: {error}.") from error
+        raise Refusal(f"must be numbers: {error}.", UNWEIGHTED, about="case_weights") from error
     if len(wrong := np.flatnonzero((weights < 0) | np.isinf(weights))):
-        raise ValueError(
-            f"Row {quoted(names[wrong[0]])} has the case weight {weights[wrong[0]]:g}. "
-            "Give finite weights of 0 or more, or pass case_weights=False."
-        )
+        found = f"Row {quoted(names[wrong[0]])} has the case weight {weights[wrong[0]]:g}"
+        raise Refusal(f"{found}, and weights must be finite and 0 or more.", UNWEIGHTED)
     return np.nan_to_num(weights)
 
 
 def of_rows(weights: Floats | None, rows: np.ndarray) -> Floats | None:
     if weights is not None and not weights[rows].any():
-        raise ValueError("Every case weight is 0 or empty. Give other weights, or pass case_weights=False.")
+        raise Refusal("Every case weight is 0 or empty.", UNWEIGHTED)
     return None if weights is None else weights[rows]
 
 
 def describe_case_weights(table: pd.DataFrame, options: Mapping[str, Any], weights: Floats) -> str:
     column = weight_column(table, options)
-    source = "case_weights" if column is None else quoted(column)
+    source = "the given case weights" if column is None else quoted(column)
     if options.get("case_weights") is None:
-        source += ", as the file says (case_weights=False turns this off)"
+        source += ", as the file says"
     note = f"Sizes and profiles are weighted by {source}: {weights.sum():,.6g} cases in all."
     if weightless := int(np.count_nonzero(weights == 0)):
         note += f" Weight 0 or empty, so labelled but not counted: {counted(weightless, 'row')}."

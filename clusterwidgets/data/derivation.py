@@ -12,6 +12,7 @@ import pandas as pd
 from clusterwidgets.data.encoding import encode, require_moderate
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import listed, quoted
+from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.standardize import Floats
 from clusterwidgets.data.transforms import UNCHANGED, Transform, suggest, transform_of
 
@@ -34,14 +35,12 @@ class Derivation:
             require_columns(frame, [divisor], "per")
             amounts = encode(frame, names, [divisor], {})
             if (amounts == 0).any():
-                row = names[int((amounts == 0).argmax())]
-                raise ValueError(
-                    f"per divides by {quoted(divisor)}, which is 0 in row {quoted(row)}. "
-                    "Correct it, or make it NaN to leave the row out."
-                )
+                zeros = names[amounts[:, 0] == 0].tolist()
+                cause = f"Nothing can be divided by {quoted(divisor)}, which is 0 in row {quoted(zeros[0])}."
+                raise Refusal(cause, Remedy("Leave such rows out", exclude=zeros))
             with np.errstate(over="ignore"):
                 values[:, columns] /= amounts
-        require_moderate(values, names, variables, "That is after dividing; check the column in per.")
+        require_moderate(values, names, variables, "That is after dividing; check the divisor.")
         return values
 
     def shift(self, values: Floats, variables: list[Hashable]) -> Floats:
@@ -56,10 +55,11 @@ class Derivation:
             if (refused := rung.refuses(some)).any():
                 row, column = np.argwhere(refused)[0]
                 name = quoted(variables[columns[column]])
-                raise ValueError(
+                raise Refusal(
                     f"The transform {rung.label} needs {rung.describe_domain()}, and "
-                    f"{name} is {some[row, column]:g} in row {quoted(names[row])}. "
-                    'Add a constant with shift=, or choose another transform, such as "log1p" for zeros.'
+                    f"{name} is {some[row, column]:g} in row {quoted(names[row])}.",
+                    Remedy("Use the transform that suits each variable", transform="auto"),
+                    Remedy("Add a constant first", shift=...),
                 )
             with np.errstate(over="ignore"):
                 values[:, columns] = rung.apply(some)
@@ -100,7 +100,7 @@ def by_variable(
     """A keyword's one value for every numeric variable, or its mapping from column to value."""
     if wanted is None:
         return {}
-    if isinstance(wanted, Mapping | pd.Series):
+    if isinstance(wanted, Mapping):
         found = {name: value for name, value in wanted.items() if value is not None}
         require_columns(frame, found, keyword)
     else:
@@ -109,11 +109,9 @@ def by_variable(
         if not isinstance(value, Hashable):
             raise ValueError(f"{keyword} takes one value, or a dict from column to value, not {value!r}.")
         if kinds[name] != "numeric":
-            raise ValueError(
-                f"{keyword} applies to numeric columns, and {quoted(name)} is {kinds[name]}. Leave it out."
-            )
+            raise Refusal(f"applies to numeric columns, and {quoted(name)} is {kinds[name]}.", about=keyword)
         if keyword == "shift" and not (isinstance(value, Real) and math.isfinite(value)):
-            raise ValueError(f"shift must be a number, or a dict from column to number, not {value!r}.")
+            raise Refusal(f"must be a number, or one for each of some columns, not {value!r}.", about=keyword)
     return found
 
 

@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.refusals import Refusal, leaving_out
 from clusterwidgets.data.standardize import Floats
 
 # Squares of larger numbers overflow when they are summed.
 LARGEST_VALUE = 1e150
+
+
+class Unfit(Refusal):
+    """A column holds what the measure cannot take."""
 
 
 def levels_of(column: pd.Series) -> list[Any]:
@@ -19,9 +24,8 @@ def levels_of(column: pd.Series) -> list[Any]:
     try:
         return column.astype("category").cat.categories.tolist()
     except TypeError as error:
-        raise ValueError(
-            f"Column {quoted(column.name)} holds neither numbers nor categories. Leave it out."
-        ) from error
+        cause = f"Column {quoted(column.name)} holds neither numbers nor categories."
+        raise Refusal(cause, leaving_out(column.name)) from error
 
 
 def encode(
@@ -44,7 +48,7 @@ def encode(
             values[:, position] = _as_numbers(chosen[name], names, levels.get(name))
     else:
         values = np.ascontiguousarray(chosen.to_numpy(float))
-    require_moderate(values, names, variables, "Correct it, or make it NaN to leave the row out.")
+    require_moderate(values, names, variables, "Correct it, or make it empty (NaN) to leave the row out.")
     return values
 
 
@@ -79,11 +83,9 @@ def _as_numbers(column: pd.Series, names: pd.Index, levels: list[Any] | None) ->
     unread = np.flatnonzero(np.isnan(numbers) & present)
     if len(unread):
         expected = "a number" if levels is None else f"one of {listed(map(quoted, levels))}"
-        remedy = (
-            'leave the column out, or use metric="gower"' if levels is None else "or leave the column out"
-        )
-        raise ValueError(
+        raise Unfit(
             f"Column {quoted(column.name)} holds {quoted(column.iloc[unread[0]])} in row "
-            f"{quoted(names[unread[0]])}, which is not {expected}. Correct it, {remedy}."
+            f"{quoted(names[unread[0]])}, which is not {expected}.",
+            leaving_out(column.name),
         )
     return numbers

@@ -9,21 +9,22 @@ from numpy.typing import NDArray
 
 from clusterwidgets.data.frames import in_row_order
 from clusterwidgets.data.messages import did_you_mean, quoted
+from clusterwidgets.data.refusals import Refusal
 
 FORMS = 'row names, a mask of booleans, or {"positions": [...]}'
 
 
-def kept_exclusion(wanted: Any) -> Any:
+def kept_exclusion(argument: str, wanted: Any) -> Any:
     """A private copy of the keyword: a list of names or booleans, positions, or a mask with its index."""
     if isinstance(wanted, pd.Series) and pd.api.types.is_bool_dtype(wanted):
         return wanted.fillna(False).astype(bool)
     if isinstance(wanted, Mapping):
         positions = np.ravel(wanted.get("positions", "none"))
         if len(wanted) != 1 or (positions.size and positions.dtype.kind not in "iu"):
-            raise ValueError(f"exclude takes {FORMS} with whole numbers.")
+            raise ValueError(f"{argument} takes {FORMS} with whole numbers.")
         return {"positions": positions.tolist()}
     if isinstance(wanted, bool | np.bool_ | pd.DataFrame):
-        raise ValueError(f"exclude takes {FORMS}, not a {type(wanted).__name__}.")
+        raise ValueError(f"{argument} takes {FORMS}, not a {type(wanted).__name__}.")
     if isinstance(wanted, str) or not isinstance(wanted, Iterable):
         return [wanted]
     return wanted.tolist() if hasattr(wanted, "tolist") else list(wanted)
@@ -33,9 +34,7 @@ def kept_rows(wanted: Any, names: pd.Index, index: pd.Index) -> NDArray[np.intp]
     """The positions of the rows that stay. A name stands for every row that bears it."""
     kept = np.flatnonzero(~excluded_mask(wanted, names, index))
     if len(kept) < 2:
-        raise ValueError(
-            f"exclude leaves {len(kept)} of {len(index):,} rows, and clustering needs 2. Leave fewer out."
-        )
+        raise Refusal(f"Leaving those rows out leaves {len(kept)} of {len(index):,}, and clustering needs 2.")
     return kept
 
 
@@ -61,5 +60,5 @@ def excluded_mask(wanted: Any, names: pd.Index, index: pd.Index) -> NDArray[np.b
             if not (wanted := [name for name, known in zip(wanted, found, strict=True) if not known]):
                 return mask
         hint = did_you_mean(wanted[0], names[:5000]) if isinstance(wanted[0], str) else ""
-        raise ValueError(f"exclude names {quoted(wanted[0])}, which is not a row.{hint} It takes {FORMS}.")
+        raise Refusal(f"names {quoted(wanted[0])}, which is not a row.{hint}", about="exclude")
     return mask

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
+from clusterwidgets.data.refusals import Refusal
 
 
 def is_dask_frame(data: Any) -> bool:
@@ -79,7 +80,8 @@ def in_row_order(values: pd.Series, index: pd.Index, argument: str) -> pd.Series
 def require_columns(frame: pd.DataFrame, names: Iterable[Hashable], argument: str) -> None:
     for name in names:
         if name not in frame.columns:
-            raise ValueError(
-                f"{argument} names {quoted(name)}, which is not a column.{did_you_mean(name, frame.columns)} "
-                f"The table has {listed(map(quoted, frame.columns), 12)}."
+            raise Refusal(
+                f"names {quoted(name)}, which is not a column.{did_you_mean(name, frame.columns)} "
+                f"The table has {listed(map(quoted, frame.columns), 12)}.",
+                about=argument,
             )

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.messages import quoted
+from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.standardize import Floats
 
 # Rounding may leave a computed matrix this far from symmetric, relative to its largest cell.
@@ -59,29 +60,27 @@ def distance_matrix(
     """
     n, columns = frame.shape
     if n != columns:
-        raise ValueError(
-            f'metric="precomputed" needs a square matrix, and this table is {n:,} x {columns:,}. '
-            "Leave metric out to cluster on its columns."
-        )
+        cause = f"Precomputed distances need a square matrix, and this table is {n:,} x {columns:,}."
+        raise Refusal(cause, Remedy("Cluster on its columns", metric=None, similarity=None))
     if names.is_unique and set(names) == set(frame.columns):
         frame = frame[list(names)]
     matrix = _filled_in(as_numbers(frame), similarity)
     noun = "similarity" if similarity else "distance"
 
-    def refuse(faulty: np.ndarray, fault: str) -> None:
+    def refuse(faulty: np.ndarray, fault: str, *remedies: Remedy) -> None:
         if faulty.any():
             row, column = divmod(int(faulty.argmax()), n)
             pair = f"{quoted(names[row])} to {quoted(names[column])}"
-            raise ValueError(f"The {noun} from {pair} is {matrix[row, column]:g}, {fault}")
+            raise Refusal(f"The {noun} from {pair} is {matrix[row, column]:g}, {fault}", *remedies)
 
     refuse(~np.isfinite(matrix), f"but every {noun} must be a finite number. Fill it in or drop the row.")
     slack = TOLERANCE * max(matrix.max(), -matrix.min())
     if absolute:
         matrix = np.abs(matrix)
     if not similarity:
-        remedy = "If these are similarities, pass similarity=True."
-        refuse(matrix < -slack, f"but distances cannot be negative. {remedy}")
-        refuse(np.diag(matrix.diagonal() > slack), f"but the diagonal must be 0. {remedy}")
+        remedy = Remedy("These are similarities", similarity=True)
+        refuse(matrix < -slack, "but distances cannot be negative.", remedy)
+        refuse(np.diag(matrix.diagonal() > slack), "but the diagonal must be 0.", remedy)
     refuse(np.abs(matrix - matrix.T) > slack, f"unlike the {noun} back. The matrix must be symmetric.")
     matrix = (matrix + matrix.T) / 2
     ceiling = max(float(matrix.max()), 1.0) if similarity else None

@@ -1,8 +1,11 @@
 """Pieces of the sentences that tell users what happened to their table."""
 
+import copyreg
 from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
+
+from clusterwidgets.data.refusals import Refusal
 
 
 class Named(Protocol):
@@ -58,7 +61,18 @@ def choose(entries: Sequence[Entry], wanted: object, argument: str) -> Entry:
         if isinstance(wanted, str) and wanted.lower() in map(str.lower, (entry.name, *entry.aliases)):
             return entry
     names = [entry.name for entry in entries]
-    raise ValueError(
-        f"{argument}={wanted!r} is not known.{did_you_mean(str(wanted), names)} "
-        f"Choose from {', '.join(map(quoted, names))}."
-    )
+    cause = f"is not known.{did_you_mean(str(wanted), names)} Choose from {', '.join(map(quoted, names))}."
+    raise Refusal(cause, about=argument, given=wanted)
+
+
+_tables: dict[type, Sequence[Any]] = {}
+
+
+def pickle_by_name(entries: Sequence[Named]) -> None:
+    """A table's entries hold functions that pickle cannot name, and are told apart by identity."""
+    _tables[kind := type(entries[0])] = entries
+    copyreg.pickle(kind, lambda entry: (_unpickled, (kind, entry.name)))
+
+
+def _unpickled(kind: type, name: str) -> Any:
+    return choose(_tables[kind], name, kind.__name__)

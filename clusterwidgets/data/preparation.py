@@ -13,10 +13,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clusterwidgets.data.derivation import Derivation, by_variable
-from clusterwidgets.data.encoding import encode, levels_of
+from clusterwidgets.data.encoding import Unfit, encode, levels_of
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import listed, quoted
 from clusterwidgets.data.presence import Codes
+from clusterwidgets.data.refusals import (
+    IMPUTE,
+    Refusal,
+    Remedy,
+    leaving_out,
+    without_remedies,
+)
 from clusterwidgets.data.roles import BINARY_KINDS
 from clusterwidgets.data.standardize import (
     NONE,
@@ -27,8 +34,18 @@ from clusterwidgets.data.standardize import (
     means,
     variances,
 )
-from clusterwidgets.data.variables import Kinds, Takes, of_kind, too_empty, usable_columns, why_left_out
+from clusterwidgets.data.variables import (
+    Kinds,
+    Takes,
+    of_kind,
+    too_empty,
+    usable_columns,
+    why_left_out,
+    without,
+)
 from clusterwidgets.data.weights import weights_by_variable
+
+SAY_PRESENT = Remedy("Say which value means present", present=...)
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,9 @@ class Recipe:
     transform: Any = None
     most_variable: int | None = None
     weights: Any = None
+    # Without `columns`: those to add to the usable ones, however empty, and those to take from them.
+    include: tuple[Hashable, ...] = ()
+    ignore: tuple[Hashable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,6 +95,7 @@ class Preparation:
         wanted = set(names)
         return np.flatnonzero([name in wanted for name in self.variables] if wanted else [])
 
+    @without_remedies()
     def replay(self, frame: pd.DataFrame) -> tuple[Floats, NDArray[np.bool_]]:
         """New rows as prepared items, and which of them have cells enough to be placed."""
         require_columns(frame, self.variables, "The clustering")
@@ -107,9 +128,10 @@ class Preparation:
             name = self.flagged[column]
             code = derived[row, self.variables.index(name)]
             value = quoted(self.levels[name][int(code) - 1]) if name in self.levels else f"{code:g}"
-            raise ValueError(
-                f"Column {quoted(name)} holds {value} in row {quoted(names[row])}, which is neither 1 nor 0. "
-                "Say which value means present with present= (and absent=), or leave the column out."
+            raise Unfit(
+                f"Column {quoted(name)} holds {value} in row {quoted(names[row])}, which is neither 1 nor 0.",
+                leaving_out(name),
+                SAY_PRESENT,
             )
 
 
@@ -141,12 +163,9 @@ class _Selection:
             self.keep(kept, axis=1)
         if not self.variables:
             why = listed(f"{quoted(name)} ({reason})" for name, reason in self.left_out.items())
-            remedy = (
-                "Give columns of 1 and 0, or say which value means present with present=."
-                if self.takes == "binary"
-                else "Give a numeric column that varies."
-            )
-            raise ValueError(f"No column can be clustered on: {why}. {remedy}")
+            if self.takes == "binary":
+                raise Refusal(f"No column can be clustered on: {why}. Give columns of 1 and 0.", SAY_PRESENT)
+            raise Refusal(f"No column can be clustered on: {why}. Give a numeric column that varies.")
 
     def keep(self, positions: Any, axis: int) -> None:
         same = self.derived is self.values
@@ -155,13 +174,19 @@ class _Selection:
 
 
 def prepare(frame: pd.DataFrame, names: pd.Index, kinds: Kinds, recipe: Recipe) -> Prepared:
-    usable = usable_columns(frame, kinds, recipe.takes, recipe.codes)
+    usable = offered = usable_columns(frame, without(kinds, recipe.ignore), recipe.takes, recipe.codes)
+    if recipe.include:
+        usable = list(without(kinds, set(kinds).difference(usable, recipe.include)))
+    if recipe.ignore:
+        # An ignored number stays on offer even where, without it, the measure has become a binary one.
+        numeric = [name for name in recipe.ignore if kinds[name] == "numeric"]
+        offered = [*offered, *usable_columns(frame, kinds, recipe.takes, recipe.codes), *numeric]
     divisors = by_variable("per", recipe.per, frame, kinds, recipe.columns or usable)
     dividing = set(divisors.values())
     require_columns(frame, dividing, "per")
     divisors = {name: divisor for name, divisor in divisors.items() if name != divisor}
     variables = recipe.columns or ([name for name in usable if name not in dividing] if dividing else usable)
-    chosen = _Selection(variables, why_left_out(kinds, variables, usable, recipe.takes), recipe.takes)
+    chosen = _Selection(variables, why_left_out(kinds, variables, offered, recipe.takes), recipe.takes)
     chosen.left_out.update({name: "the divisor" for name in dividing if name in chosen.left_out})
     weights = weights_by_variable(recipe.weights, frame, variables)
     chosen.leave_out(
@@ -203,7 +228,7 @@ def prepare(frame: pd.DataFrame, names: pd.Index, kinds: Kinds, recipe: Recipe) 
     each_item_alone = recipe.by_rows != recipe.of_columns
     scaling = Scaling(recipe.standardization, None if each_item_alone else recipe.standardization.fit(items))
     preparation = replace(preparation, scaling=scaling)
-    return Prepared(preparation, rows, chosen.values, scaling.apply(items), chosen.left_out, usable)
+    return Prepared(preparation, rows, chosen.values, scaling.apply(items), chosen.left_out, offered)
 
 
 def _levels(
@@ -215,10 +240,8 @@ def _levels(
     levels = {name: levels_of(frame[name]) for name in variables if kinds[name] != "numeric"}
     for name, found in levels.items():
         if takes == "any" and kinds[name] in BINARY_KINDS and frame[name].nunique() > 2:
-            raise ValueError(
-                f"types calls {quoted(name)} binary, but it holds {listed(map(quoted, found))}. "
-                "Call it nominal."
-            )
+            cause = f"{quoted(name)} is called binary, but it holds {listed(map(quoted, found))}."
+            raise Refusal(cause, Remedy("Call it nominal", types={name: "nominal"}))
     return levels
 
 
@@ -233,15 +256,16 @@ def _keep_rows(chosen: _Selection, recipe: Recipe) -> NDArray[np.intp]:
         return np.arange(len(chosen.derived))
     empty, dropping = np.isnan(chosen.derived), recipe.missing == "drop"
     if recipe.columns is None or not dropping:
-        chosen.leave_out(reasons := too_empty(empty, costs_rows=dropping))
+        optional = [name not in recipe.include for name in chosen.variables]
+        chosen.leave_out(reasons := too_empty(empty, costs_rows=np.logical_and(dropping, optional)))
         empty = np.isnan(chosen.derived) if reasons else empty
     rows = np.flatnonzero(placeable(empty, recipe.missing))
     if len(rows) < 2:
         emptiest = chosen.variables[int(empty.sum(axis=0).argmax())]
-        raise ValueError(
+        raise Refusal(
             f"Clustering needs at least 2 complete rows, and this table has {len(rows)} of {len(empty):,}. "
-            f"Column {quoted(emptiest)} has the most empty cells; leave it out with columns=[...], "
-            'or pass missing="pairwise" or "impute".'
+            f"Column {quoted(emptiest)} has the most empty cells.",
+            *([IMPUTE] if len(empty) > 1 and dropping and not empty.all() else []),
         )
     if len(rows) < len(empty):
         chosen.keep(rows, axis=0)

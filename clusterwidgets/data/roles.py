@@ -10,6 +10,7 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import quoted
+from clusterwidgets.data.refusals import Refusal
 
 # Gower's measure ignores an asymmetric binary variable where it is absent in both rows.
 BINARY_KINDS = ("binary", "asymmetric")
@@ -65,9 +66,8 @@ def column_kinds(frame: pd.DataFrame, types: Mapping[Any, str] | None = None) ->
     for name, kind in (types or {}).items():
         kinds[name] = KIND_ALIASES.get(kind, kind)
         if kinds[name] not in KINDS:
-            raise ValueError(
-                f"types gives {quoted(name)} the kind {kind!r}. Choose from {', '.join(map(repr, KINDS))}."
-            )
+            known = ", ".join(map(repr, KINDS))
+            raise Refusal(f"gives {quoted(name)} the kind {kind!r}. Choose from {known}.", about="types")
     return kinds
 
 

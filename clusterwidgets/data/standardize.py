@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from clusterwidgets.data.messages import pickle_by_name
+
 Floats = NDArray[np.float64]
 Fitted = tuple[Floats | float, Floats | float]
 
@@ -120,3 +122,4 @@ STANDARDIZATIONS = (
     Standardization("sd", "SD of 1", lambda x: (0.0, _z(x)[1])),
     NONE,
 )
+pickle_by_name(STANDARDIZATIONS)

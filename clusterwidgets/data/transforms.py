@@ -29,6 +29,14 @@ class Transform:
     def refuses(self, values: Floats) -> np.ndarray:
         return values < self.floor if self.takes_floor else values <= self.floor
 
+    @property
+    def spelling(self) -> str | float:
+        """What `transform_of` takes to give it."""
+        return self.name if self in TRANSFORMS else self.power
+
+    def __reduce__(self) -> tuple:
+        return transform_of, (self.spelling,)
+
     def describe_domain(self) -> str:
         return f"values {'of at least' if self.takes_floor else 'above'} {self.floor:g}"
 

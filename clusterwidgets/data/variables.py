@@ -1,7 +1,7 @@
 """Which columns a measure can take, and which of them are clustered on."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from pandas.api import types as dtypes
 from clusterwidgets.data.encoding import levels_of
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.presence import Codes, are_zero_or_one
+from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.data.roles import BINARY_KINDS, CATEGORY_KINDS, VARIABLE_KINDS, WHY_NOT_A_VARIABLE
 
 Takes = Literal["numbers", "binary", "any"]
@@ -73,15 +74,27 @@ def usable_columns(frame: pd.DataFrame, kinds: Kinds, takes: Takes, codes: Codes
     return [name for name in kinds if name in found]
 
 
-def chosen_columns(frame: pd.DataFrame, columns: Iterable[Hashable] | None) -> list[Hashable] | None:
-    if columns is None:
+def named_columns(options: Mapping[str, Any]) -> list[Hashable]:
+    """The columns that are asked for by name."""
+    ignored = set(options.get("ignore", ()))
+    named = dict.fromkeys([*options.get("columns", ()), *options.get("include", ())])
+    return [name for name in named if name not in ignored]
+
+
+def chosen_columns(frame: pd.DataFrame, options: Mapping[str, Any]) -> list[Hashable] | None:
+    """The variables, if `columns` says which they are."""
+    for keyword in ("columns", "include", "ignore"):
+        require_columns(frame, options.get(keyword, ()), keyword)
+    if "columns" not in options:
         return None
-    single = isinstance(columns, str) or not isinstance(columns, Iterable)
-    chosen: list = [columns] if single else list(dict.fromkeys(columns))
-    require_columns(frame, chosen, "columns")
-    if not chosen:
-        raise ValueError("columns is empty. Choose at least one variable.")
+    if not (chosen := named_columns(options)):
+        raise Refusal("is empty. Choose at least one variable.", about="columns")
     return chosen
+
+
+def without(kinds: Kinds, names: Iterable[Hashable]) -> Kinds:
+    unwanted = set(names)
+    return {name: kind for name, kind in kinds.items() if name not in unwanted} if unwanted else kinds
 
 
 def why_left_out(
@@ -98,7 +111,7 @@ def why_left_out(
     }
 
 
-def too_empty(empty: np.ndarray, costs_rows: bool) -> dict[int, str]:
+def too_empty(empty: np.ndarray, costs_rows: np.ndarray) -> dict[int, str]:
     """Blank columns and, if incomplete rows are dropped, those that would cost many of them."""
     if not empty.any():
         return {}

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.assignment import are_own_labels
-from clusterwidgets.analysis.fitted import FittedPartition
-from clusterwidgets.analysis.hierarchical import hierarchical
-from clusterwidgets.analysis.imported import IMPORTED, WITHOUT_TABLE
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.space import Space, TableOptions
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.hierarchical import hierarchical
+from clusterwidgets.analysis.methods.imported import IMPORTED, WITHOUT_TABLE
+from clusterwidgets.analysis.methods.registry import KEYWORDS
+from clusterwidgets.analysis.results.assignment import are_own_labels
+from clusterwidgets.analysis.results.fitted import FittedPartition
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.export.literals import Script, Source
 
@@ -91,12 +92,10 @@ class _Writer:
         keywords = self._keywords(options, space, earlier)
         if isinstance(start := options.get("start"), pd.Series):
             keywords["start"] = self._start(start, space, earlier)
-        keywords = {"k": keywords["k"], **keywords} if "k" in keywords else keywords
         self.script.call(target, f"cw.{family.function}", [self.data], keywords)
 
-        # The explorer renumbers clusters to keep their colours, so only a fresh run shows the usual numbers.
-        own = {key: value for key, value in options.items() if key not in TableOptions.__annotations__}
-        fresh = partition.run_again(space, own)
+        # The clusters may have been renumbered, which only a fresh run shows.
+        fresh = partition.again()
         theirs, mine = (_all_members(each) for each in (fresh, partition))
         if np.array_equal(theirs, mine):
             return
@@ -112,8 +111,8 @@ class _Writer:
         self.script.lines.append(f"{renumbering}  # numbered as on screen")
 
     def _keywords(self, options: Mapping[str, Any], space: Space, earlier: list[Partition]) -> dict[str, Any]:
-        # Only for `standardize` does None differ from the default.
-        keywords = {key: value for key, value in options.items() if value is not None or key == "standardize"}
+        # In the order of their descriptions, whatever order they were chosen in.
+        keywords = {name: options[name] for name in KEYWORDS if name in options}
         if keywords.pop("exclude", None) is not None and len(space.excluded_rows):
             keywords["exclude"] = self._exclusion(options["exclude"], space, earlier)
         for key in ("case_weights", "hold_out"):

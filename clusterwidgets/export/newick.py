@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.results.tree import Tree
 
 
 def newick(tree: Tree) -> str:

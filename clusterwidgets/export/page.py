@@ -10,10 +10,11 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.space import SAMPLED_FROM
+from clusterwidgets.analysis.inputs.space import SAMPLED_FROM
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.engine.runtime.progress import task
+from clusterwidgets.payload.errors import for_page
 from clusterwidgets.payload.packing import pack
 from clusterwidgets.payload.requests import REQUESTS
 from clusterwidgets.payload.scene import COMPONENT_CELLS, Scene
@@ -89,6 +90,7 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
     described["components"]["umap"] = False
     described["header"] |= {
         "settings": [],
+        "chosen": [],
         "columns": [],
         "notes": _nameless_notes(scene, described["header"]),
     }
@@ -123,7 +125,7 @@ def _nameless_notes(scene: Scene, header: Message) -> list[str]:
         notes.append(f"These rows are a sample of {whole:,}.")
     if scene.space.case_weights is not None:
         notes.append("Sizes and profiles use case weights.")
-    return [*notes, "This page stands alone. Other methods and settings need Python."]
+    return [*notes, "This page stands alone. Other methods and settings need the live explorer."]
 
 
 def _scene_questions(scene: Scene, components_sent: int) -> dict[str, list[Question]]:
@@ -146,7 +148,7 @@ def _answer(scene: Scene, partition: Partition, name: str, args: Message) -> Mes
     try:
         return {"name": name, "args": args, "result": REQUESTS[name](scene, partition, **args)}
     except ValueError as error:
-        return {"name": name, "args": args, "error": str(error)}
+        return {"name": name, "args": args, "error": for_page(error)}
 
 
 def html_document(heading: str, style: str, body: str, data: Message) -> str:

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.centre_distances import centre_distances
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.space import SAMPLED_FROM, Space
+from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import require_different_titles
 from clusterwidgets.data.reading.row_names import naming_column
 from clusterwidgets.data.roles import CATEGORY_KINDS, VARIABLE_KINDS, column_kinds
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
+from clusterwidgets.export.centre_distances import centre_distances
 from clusterwidgets.export.sav import sav_bytes
 from clusterwidgets.export.spreadsheets import csv_bytes, xlsx_bytes
 

@@ -1,22 +1,24 @@
 """Answers for the pages that check the data."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 
 from clusterwidgets.analysis.checking import Check, Finding
 from clusterwidgets.analysis.checking.jointly import kmo_word
-from clusterwidgets.analysis.embedding import AXES, umap_of
-from clusterwidgets.analysis.pca import PCA, without_reduction
+from clusterwidgets.analysis.reduction.embedding import AXES, umap_of
+from clusterwidgets.analysis.reduction.pca import PCA, without_reduction
+from clusterwidgets.data.refusals import (
+    Remedy,
+    cause_of,
+)
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.multivariate.correlations import cluster_order, correlations, p_values
 from clusterwidgets.payload.columns import numeric_column, title
-from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scene import Scene, remembered
 from clusterwidgets.payload.tables import table_payload
-
-Value = TypeVar("Value")
 
 MOST_FOR_TOPIC = 50
 NAMED_IN_FINDING = 4
@@ -27,14 +29,13 @@ MOST_COMPONENTS = 20
 MARKED_CELLS = 500_000
 
 
-def _kept(scene: Scene, key: str, make: Callable[[], Value]) -> Value:
-    if key not in scene.cache:
-        scene.cache[key] = make()
-    return scene.cache[key]
-
-
+@remembered()
 def _check(scene: Scene) -> Check:
-    return _kept(scene, "check", lambda: Check(scene.space))
+    return Check(scene.space)
+
+
+def remedy_of(scene: Scene, finding: int, label: str) -> Remedy:
+    return next(each for each in _check(scene).all_findings[finding].remedies if each.label == label)
 
 
 def _telling(scene: Scene, columns: Ints, most: int) -> Ints:
@@ -49,28 +50,23 @@ def findings(scene: Scene) -> dict[str, Any]:
     space, seen = scene.space, Counter[tuple[str, str]]()
     places = {name: place for place, name in enumerate(space.choosable_columns)}
 
-    def describe(finding: Finding) -> dict[str, Any]:
-        # JSON would turn a column name that is not text into text.
-        sendable = {
-            label: change
-            for label, change in finding.remedies.items()
-            if all(isinstance(name, str) for name in change.get("transform", ()))
-        }
+    def describe(number: int, finding: Finding) -> dict[str, Any]:
         return {
+            "number": number,
             "topic": finding.topic,
             "level": finding.level,
             "text": finding.text,
             "rows": np.array(finding.rows, np.intp),
             "rowNames": [*map(str, space.row_names[finding.rows[:NAMED_IN_FINDING]])],
             "columns": [places[name] for name in finding.variables[:NAMED_IN_FINDING]],
-            "remedies": sendable,
+            "remedies": [remedy.label for remedy in finding.remedies],
         }
 
     described = []
-    for finding in _check(scene).all_findings:
+    for number, finding in enumerate(_check(scene).all_findings):
         seen[finding.level, finding.topic] += 1
         if seen[finding.level, finding.topic] <= MOST_FOR_TOPIC:
-            described.append(describe(finding))
+            described.append(describe(number, finding))
     return {
         "findings": described,
         "unsent": seen.total() - len(described),
@@ -120,7 +116,7 @@ def correlogram(scene: Scene) -> dict[str, Any]:
     try:
         adequacy = {"kmo": check.kmo, "word": kmo_word(check.kmo), "bartlett": check.bartlett.tolist()}
     except ValueError as error:
-        adequacy = {"refusal": str(error)}
+        adequacy = {"refusal": cause_of(error)}
     return {
         "names": [*map(variables.title, variables.correlated[shown])],
         "columns": [places[variables.names[column]] for column in variables.correlated[shown]],
@@ -134,8 +130,9 @@ def correlogram(scene: Scene) -> dict[str, Any]:
     }
 
 
+@remembered()
 def _pca(scene: Scene) -> PCA:
-    return _kept(scene, "pca", lambda: PCA(without_reduction(scene.space)))
+    return PCA(without_reduction(scene.space))
 
 
 def scree(scene: Scene) -> dict[str, Any]:
@@ -172,6 +169,7 @@ def loadings(scene: Scene, kind: str, count: int, rotated: bool) -> dict[str, An
     }
 
 
+@remembered()
 def umap(scene: Scene) -> dict[str, Any]:
-    layout = _kept(scene, "umap", lambda: umap_of(scene.space))
+    layout = umap_of(scene.space)
     return {"columns": [numeric_column(name, layout[scene.items, axis]) for axis, name in enumerate(AXES)]}

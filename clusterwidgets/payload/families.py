@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from clusterwidgets.analysis.density_result import DensityPartition
-from clusterwidgets.analysis.kmeans_result import KMeansPartition
-from clusterwidgets.analysis.partition import Partition
+from clusterwidgets.analysis.methods.density.result import DensityPartition
+from clusterwidgets.analysis.methods.kmeans.result import KMeansPartition
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.tables import table_payload
 

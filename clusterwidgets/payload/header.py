@@ -1,16 +1,16 @@
 """The explorer's header: what was used, what was left out, and what can be changed."""
 
-from dataclasses import asdict
 from typing import Any
 
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.settings import settings_of
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.messages import counted
 from clusterwidgets.payload.columns import title
+from clusterwidgets.payload.menus import describe_menus
 
 
-def describe_header(result: Tree | Partition, shown: int) -> dict[str, Any]:
+def describe_header(result: Tree | Partition, analysis: Analysis, shown: int) -> dict[str, Any]:
     space = result.space
     columns = [
         {"name": title(name), "used": used, "reason": space.left_out.get(name, "")}
@@ -23,18 +23,21 @@ def describe_header(result: Tree | Partition, shown: int) -> dict[str, Any]:
     notes = result.notes
     if shown < space.n:
         notes = [f"Drawn from a random sample of {shown:,} rows.", *notes]
-    settings = settings_of(result)
-    methods = next(setting for setting in settings if setting.keyword == "method")
+    menus = describe_menus(result, analysis)
+    method, methods = (
+        menus["settings"][0]["value"],
+        {each["value"]: each["label"] for each in menus["settings"][0]["choices"]},
+    )
     return {
-        "method": methods.value,
-        "methodLabel": next(choice.label for choice in methods.choices if choice.value == methods.value),
+        "method": method,
+        "methodLabel": methods[method],
         "description": result.describe_method(),
         "takesK": isinstance(result, Tree) or result.takes_k,
-        "refinable": methods.value != "kmeans"
-        and any(choice.value == "kmeans" for choice in methods.choices),
+        "refinable": method != "kmeans" and "kmeans" in methods,
+        "choosesKBy": getattr(result, "chooses_k_by", None),
         "size": space.describe_size(),
         "leftOut": " and ".join(counted(count, noun) for noun, count in left_out.items() if count),
         "notes": notes,
-        "settings": [asdict(setting) for setting in settings],
+        **menus,
         "columns": columns,
     }

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from clusterwidgets.analysis.blocks import BlockPartition
+from clusterwidgets.analysis.methods.blocks import BlockPartition
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.validity.squares import cluster_means
 from clusterwidgets.payload.columns import title

@@ -11,15 +11,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.tree import Tree, locate_cut
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree, locate_cut
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)
 class Cut:
-    """A straight cut at k and height or, once branches are edited, its own nodes and their colours."""
+    """A straight cut at k and height or, once branches are edited, its own nodes; and any own colours."""
 
     k: int
     height: float | None = None
@@ -32,6 +32,8 @@ class Outline(ABC):
     kind: ClassVar[str]
     # The clustered rows in the order in which they are drawn.
     leaf_order: Ints
+    # Except in a flat outline: the tree that is cut.
+    hierarchy: Hierarchy
     # The result's own number of each node that the browser holds, tips first.
     nodes: Ints
 
@@ -47,6 +49,10 @@ class Outline(ABC):
     @abstractmethod
     def cluster_nodes(self, cut: Cut) -> Ints:
         """The node of cluster 1, 2, ..."""
+
+    def place_of(self, items: Ints) -> int | None:
+        """Where in `nodes` the node of exactly these clustered rows is, if that holds for every cut."""
+        return None
 
     @property
     def tips(self) -> int:
@@ -74,7 +80,7 @@ class TreeOutline(Outline):
     kind = "tree"
 
     def __init__(self, tree: Tree, tips: int) -> None:
-        self.tree = tree
+        self.tree, self.hierarchy = tree, tree.hierarchy
         self.leaf_order = tree.hierarchy.leaf_order
         self.nodes = tree.hierarchy.top(tips)[0]
 
@@ -90,8 +96,7 @@ class TreeOutline(Outline):
         k, height = self.tree.locate_cut(k, height)
         if k > self.tips:
             raise ValueError(
-                f"The explorer shows up to {self.tips:,} clusters of a tree this large, not {k:,}. "
-                "Use ex.tree.cut(...) for finer cuts."
+                f"The explorer shows up to {self.tips:,} clusters of a tree this large, not {k:,}."
             )
         return k, height
 
@@ -104,7 +109,13 @@ class TreeOutline(Outline):
 
     def cluster_nodes(self, cut: Cut) -> Ints:
         nodes = self.tree.nodes_at(cut.k) if cut.nodes is None else np.array(cut.nodes)
-        return nodes[self.tree.hierarchy.sizes[nodes] >= cut.min_size]
+        return nodes[self.hierarchy.sizes[nodes] >= cut.min_size]
+
+    def place_of(self, items: Ints) -> int | None:
+        starts, sizes = self.hierarchy.starts, self.hierarchy.sizes
+        first, last = starts[items].min(), starts[items].max()
+        found = np.flatnonzero((starts[self.nodes] == first) & (sizes[self.nodes] == len(items)))
+        return int(found[0]) if len(found) and last - first < len(items) else None
 
 
 class SubclusterOutline(Outline):
@@ -114,7 +125,7 @@ class SubclusterOutline(Outline):
 
     def __init__(self, result: Any, along: Floats) -> None:
         self.result = result
-        self.hierarchy: Hierarchy = result.subclusters.hierarchy
+        self.hierarchy = result.subclusters.hierarchy
         tips = self.hierarchy.n
         # Outliers come last, under no tip.
         self._tip_of_row = np.append(self.hierarchy.starts[:tips], tips)[result.subclusters.of_rows]

@@ -10,14 +10,14 @@ from clusterwidgets.analysis.describing.features import Features, features_of
 from clusterwidgets.analysis.describing.importance import anova_table, importance_by_cluster, importance_table
 from clusterwidgets.analysis.describing.members import notable_members
 from clusterwidgets.analysis.describing.profile import Profile
-from clusterwidgets.analysis.describing.summary import summarise
-from clusterwidgets.analysis.partition import Partition
+from clusterwidgets.analysis.describing.summary import Summary, summarise
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import title
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.boxes import box_summary
 from clusterwidgets.engine.describing.moments import Groups, moments, ratio
 from clusterwidgets.engine.validity.squares import cluster_means
-from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scene import Scene, remembered
 from clusterwidgets.payload.tables import table_payload
 
 MOST_CLUSTERS = 40
@@ -28,10 +28,9 @@ IN_TABLE_ORDER = 14
 SPLIT_VARIABLES = 3
 
 
+@remembered()
 def features_in(scene: Scene, on: str) -> Features:
-    if ("features", on) not in scene.cache:
-        scene.cache["features", on] = features_of(scene.space, on)
-    return scene.cache["features", on]
+    return features_of(scene.space, on)
 
 
 def require_few_clusters(part: Partition) -> None:
@@ -39,11 +38,9 @@ def require_few_clusters(part: Partition) -> None:
         raise ValueError(f"This page shows 1 to {MOST_CLUSTERS} clusters, and there are {part.k:,}.")
 
 
+@remembered(most=2)
 def _profile(scene: Scene, part: Partition, on: str = "all") -> Profile:
-    kept = scene.cache.get(("profile", on))
-    if kept is None or kept[0] is not part:
-        kept = scene.cache["profile", on] = (part, Profile(part, features_in(scene, on)))
-    return kept[1]
+    return Profile(part, features_in(scene, on))
 
 
 def _shown(strengths: Floats, clustered: np.ndarray, most: int) -> Ints:
@@ -186,15 +183,17 @@ def anova(scene: Scene, part: Partition) -> dict[str, Any]:
     return {"table": table_payload(table), "total": len(profile.features.numeric)}
 
 
+@remembered()
+def _overall(scene: Scene) -> Summary:
+    features = features_in(scene, "variables")
+    whole = Groups(np.ones(scene.space.n, np.intp), 1, scene.space.case_weights, frequencies=False)
+    return summarise(features, whole, moments(features.numbers, whole), keep_unused=True)
+
+
 def split(scene: Scene, part: Partition, slots: list[int]) -> dict[str, Any]:
     """What most separates the slots first..middle from middle..last, in sds of the whole table."""
     features, weights = features_in(scene, "variables"), scene.space.case_weights
-    if "split spread" not in scene.cache:
-        whole = Groups(np.ones(scene.space.n, np.intp), 1, weights, frequencies=False)
-        scene.cache["split spread"] = summarise(
-            features, whole, moments(features.numbers, whole), keep_unused=True
-        )
-    overall = scene.cache["split spread"]
+    overall = _overall(scene)
     first, middle, last = slots
     rows = scene.items[first:last]
     sides = Groups(1 + (np.arange(first, last) >= middle), 2, None if weights is None else weights[rows])

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from clusterwidgets.payload import checks
+from clusterwidgets.payload import checks, trust
 from clusterwidgets.payload.families import FAMILY_REQUESTS
 from clusterwidgets.payload.matrix import matrix_tile
 from clusterwidgets.payload.profiles import PROFILE_REQUESTS
 from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.scores import score_partition
-from clusterwidgets.payload.trust import TRUST_REQUESTS
 from clusterwidgets.payload.validation import VALIDATION_REQUESTS
+from clusterwidgets.payload.voting import vote
 
 
 def schedule_page(scene: Scene, first: int, count: int) -> dict[str, Any]:
@@ -33,7 +33,11 @@ REQUESTS: dict[str, Callable[..., dict[str, Any]]] = {
     "matrix": _of_scene(matrix_tile),
     **FAMILY_REQUESTS,
     **PROFILE_REQUESTS,
-    **TRUST_REQUESTS,
+    "vote": _of_scene(vote),
+    "linkages": _of_scene(trust.linkages),
+    "tanglegram": _of_scene(trust.tanglegram),
+    "agreement": trust.agreement,
+    "stability": trust.stability,
     **VALIDATION_REQUESTS,
     "findings": _of_scene(checks.findings),
     "distributions": _of_scene(checks.distributions),

@@ -5,15 +5,17 @@ only the top of the tree and a sample of rows.
 """
 
 import itertools
-from collections.abc import Hashable
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Hashable
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.inputs.choices import same
+from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.multivariate.components import (
     Components,
@@ -27,7 +29,6 @@ from clusterwidgets.payload.header import describe_header
 from clusterwidgets.payload.outline import FlatOutline, Outline, SubclusterOutline, TreeOutline
 from clusterwidgets.payload.packing import Packed, pack
 from clusterwidgets.payload.palette import CLUSTER_COLORS
-from clusterwidgets.payload.scores import quick_table
 
 ALL_ROWS = 120_000
 SAMPLED_ROWS = 50_000
@@ -38,29 +39,32 @@ VARIABLE_CELLS = 3_000_000
 COMPONENT_CELLS = 300_000
 TILE_SIDE = 1024
 
+Answer = TypeVar("Answer", bound=Callable[..., Any])
+
 _generations = itertools.count(1)
 
 
 class Scene:
     def __init__(
-        self, result: Tree | Partition, earlier: "Scene | None" = None, only_k_changed: bool = False
+        self, result: Tree | Partition, analysis: Analysis | None = None, earlier: "Scene | None" = None
     ) -> None:
-        """What still holds of an `earlier` scene is taken over, not worked out again."""
+        """`analysis` is what gave the result. What still holds of an `earlier` scene is taken over."""
         self.result = result
+        self.analysis = analysis or Analysis.of(result)
         self.tree = result if isinstance(result, Tree) else None
         self.space = result.space
         self.n = self.space.n
         self.generation = next(_generations)
-        # Answers to requests that are worth keeping for as long as the scene lives.
-        self.cache: dict[Hashable, Any] = {}
-        # Those that also outlive a change of k alone, which gives a flat partition a new scene.
-        self.cache_for_any_k: dict[Hashable, Any] = (
-            earlier.cache_for_any_k if earlier and only_k_changed else {}
-        )
+        # Silhouette and WSS by k; see `scores.py`.
+        self.scores: dict[str, Any] = {}
+        # The answers that are `remembered`, and those of them that k has no part in.
+        self.cache: dict[Callable, dict] = {}
+        self.cache_for_any_k: dict[Callable, dict] = {}
         if earlier and earlier.space is self.space:
             self.components = earlier.components
-            if only_k_changed and not self.tree:
-                self.scores = earlier.scores
+            # A change of k alone gives a flat partition a new scene.
+            if not self.tree and same(self._apart_from_k(), earlier._apart_from_k()):
+                self.scores, self.cache_for_any_k = earlier.scores, earlier.cache_for_any_k
         self.shown = self.n if self.n <= ALL_ROWS else SAMPLED_ROWS
         self.outline = self._outline_of(result)
         self._shuffled = np.random.default_rng(0).choice(self.n, self.shown, replace=False)
@@ -75,18 +79,12 @@ class Scene:
         along = self.components.scores[:, :1].sum(axis=1)
         return (SubclusterOutline if hasattr(result, "subclusters") else FlatOutline)(result, along)
 
-    def prepared(self) -> "Scene":
-        """Do the slow work now, on the caller's thread."""
-        _ = self.packed, self.scores
-        return self
+    def _apart_from_k(self) -> dict[str, Any]:
+        return {"chosen": self.analysis.choices.without("k"), "applied": self.result.options | {"k": None}}
 
     @cached_property
     def packed(self) -> Packed:
         return pack(self.describe())
-
-    @cached_property
-    def scores(self) -> dict[str, Any]:
-        return quick_table(self)
 
     def sample(self, size: int) -> Ints:
         """Sorted positions in leaf order. Each sample contains the smaller ones."""
@@ -100,7 +98,7 @@ class Scene:
             "generation": self.generation,
             "n": self.n,
             "noun": self.space.item_noun,
-            "header": describe_header(self.result, self.shown),
+            "header": describe_header(self.result, self.analysis, self.shown),
             "palette": CLUSTER_COLORS,
             "kind": self.outline.kind,
             "tree": self.outline.describe(),
@@ -198,3 +196,27 @@ class Scene:
         unit = float(above_diagonal.max(initial=0)) or 1.0
         values = (above_diagonal / unit).astype(np.float32)
         return {"start": start, "end": end, "slots": slots, "unit": unit, "values": values}
+
+
+def remembered(most: int = 16, any_k: bool = False) -> Callable[[Answer], Answer]:
+    """Keep the latest answers of a function of a scene, by all that it is given, so that none is stale."""
+
+    def remember(answer: Answer) -> Answer:
+        @wraps(answer)
+        def recalled(scene: Scene, *given: Any, **named: Any) -> Any:
+            kept = (scene.cache_for_any_k if any_k else scene.cache).setdefault(answer, {})
+            key = (*map(_identity, given), *sorted(named.items()))
+            if (found := kept.get(key)) is None:
+                found = kept[key] = answer(scene, *given, **named)
+                for oldest in list(kept)[:-most]:
+                    kept.pop(oldest, None)
+            return found
+
+        return cast(Answer, recalled)
+
+    return remember
+
+
+def _identity(value: Any) -> Hashable:
+    """Within one scene, the same cut gives the same clusters."""
+    return (value.k, repr(value.cut)) if isinstance(value, Partition) else value

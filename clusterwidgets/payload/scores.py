@@ -4,20 +4,18 @@ Large tables get estimates first: the exact widths of a random sample of rows. A
 has to be run for each k, so its table starts empty.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.tree import ALL_CUTS_ROWS, Tree
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import ALL_CUTS_ROWS, Tree
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.validity.silhouette import silhouettes
 from clusterwidgets.engine.validity.suggestions import suggested_cuts
 from clusterwidgets.engine.validity.sweep import sweep_silhouettes
-
-if TYPE_CHECKING:
-    from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scene import Scene
 
 PLOTTED_ROWS = 5000
 PLOTTED_CUTS = 32
@@ -29,7 +27,7 @@ REFITTED_CUTS = 12
 REFITTED_ROWS = 20_000
 
 
-def _scored_leaves(scene: "Scene", exact: bool) -> tuple[Ints, Ints]:
+def _scored_leaves(scene: Scene, exact: bool) -> tuple[Ints, Ints]:
     """The leaves that are measured, and those among them whose widths are plotted."""
     if exact or scene.n <= ALL_CUTS_ROWS:
         return np.arange(scene.n), scene.sample(PLOTTED_ROWS)
@@ -37,28 +35,35 @@ def _scored_leaves(scene: "Scene", exact: bool) -> tuple[Ints, Ints]:
     return sample, sample
 
 
-def quick_table(scene: "Scene") -> dict[str, Any]:
+def quick_table(scene: Scene) -> dict[str, Any]:
     return _tree_table(scene, scene.tree, exact=False) if scene.tree else _refitted_table(scene, 0)
 
 
-def full_table(scene: "Scene") -> dict[str, Any]:
+def prepared(scene: Scene) -> Scene:
+    """Do the slow work now, on the caller's thread."""
+    _ = scene.packed
+    scene.scores = scene.scores or quick_table(scene)
+    return scene
+
+
+def full_table(scene: Scene) -> dict[str, Any]:
     if scene.tree:
         return _tree_table(scene, scene.tree, exact=True)
     most = scene.outline.tips if scene.outline.kind == "subclusters" else scene.n - 1
     return _refitted_table(scene, min(REFITTED_CUTS, most))
 
 
-def is_full(scene: "Scene") -> bool:
+def is_full(scene: Scene) -> bool:
     if isinstance(scene.result, Tree):
         return scene.scores["scored"] == scene.n
     return len(scene.scores["wss"]) > 0 or not scene.result.takes_k
 
 
-def is_affordable(scene: "Scene") -> bool:
+def is_affordable(scene: Scene) -> bool:
     return scene.n <= REFITTED_ROWS if scene.outline.kind == "flat" else scene.shown == scene.n
 
 
-def _tree_table(scene: "Scene", tree: Tree, exact: bool) -> dict[str, Any]:
+def _tree_table(scene: Scene, tree: Tree, exact: bool) -> dict[str, Any]:
     scored, plotted = _scored_leaves(scene, exact)
     cuts = tree.swept_cuts
     means, widths = sweep_silhouettes(
@@ -76,7 +81,7 @@ def _tree_table(scene: "Scene", tree: Tree, exact: bool) -> dict[str, Any]:
     }
 
 
-def _refitted_table(scene: "Scene", cuts: int) -> dict[str, Any]:
+def _refitted_table(scene: Scene, cuts: int) -> dict[str, Any]:
     assert isinstance(scene.result, Partition)
     scored = _scored_leaves(scene, exact=False)[0]
     means, wss = np.full((2, cuts), np.nan)
@@ -101,7 +106,7 @@ def _refitted_table(scene: "Scene", cuts: int) -> dict[str, Any]:
     }
 
 
-def _widths(scene: "Scene", partition: Partition, leaves: Ints) -> Floats:
+def _widths(scene: Scene, partition: Partition, leaves: Ints) -> Floats:
     return silhouettes(scene.space.distances, partition.members, scene.outline.leaf_order[leaves])
 
 
@@ -109,7 +114,7 @@ def _mean(widths: Floats) -> float:
     return np.nan if np.isnan(widths).all() else float(np.nanmean(widths))
 
 
-def score_partition(scene: "Scene", partition: Partition, exact: bool) -> dict[str, Any]:
+def score_partition(scene: Scene, partition: Partition, exact: bool) -> dict[str, Any]:
     """What the table holds for a cut, for clusters that it does not cover."""
     scored, plotted = _scored_leaves(scene, exact)
     widths = _widths(scene, partition, scored)

@@ -7,18 +7,18 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from clusterwidgets.analysis.agreement import Labelling, PartitionComparison
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.ranking import rank_linkages
-from clusterwidgets.analysis.settings import rebuild
-from clusterwidgets.analysis.tanglegram import TreeComparison
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.comparing.agreement import Labelling, PartitionComparison
+from clusterwidgets.analysis.comparing.ranking import rank_linkages
+from clusterwidgets.analysis.comparing.tanglegram import TreeComparison
+from clusterwidgets.analysis.methods.hierarchical import TREES
+from clusterwidgets.analysis.methods.registry import family_of
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.messages import counted
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.validity.indices.evidence import sample_of
 from clusterwidgets.payload.outline import TreeOutline
-from clusterwidgets.payload.scene import Scene
-from clusterwidgets.payload.voting import vote
+from clusterwidgets.payload.scene import Scene, remembered
 
 RANKED_ROWS = 3_000
 TANGLED_TIPS = 5_000
@@ -59,28 +59,29 @@ def _other_side(scene: Scene, method: str | None, given: str | None, k: int | No
     """What Python was given, or the same table by another method: a tree, or a partition for this k."""
     if given:
         return _given_by(given).other
-    for key in (("other", method), ("other", method, k)):
-        if key in scene.cache_for_any_k:
-            return scene.cache_for_any_k[key]
-    found = rebuild(scene.result, {"method": method, **({"k": k} if k else {})})
-    scene.cache_for_any_k[("other", method) if isinstance(found, Tree) else ("other", method, k)] = found
-    return found
+    return _by_method(scene, method, None if family_of(method) is TREES else k)
 
 
-def linkages(scene: Scene, partition: Partition) -> dict[str, Any]:
-    if "linkages" not in scene.cache:
-        ranking = rank_linkages(scene.space, scene.tree, None, RANKED_ROWS)
-        trees = [
-            {
-                "method": name,
-                "label": tree.method.label,
-                "correlation": tree.cophenetic_correlation,
-                "tree": TreeOutline(tree, tree.n).describe(),
-            }
-            for name, tree in ranking.trees.items()
-        ]
-        scene.cache["linkages"] = {"trees": trees, "notes": ranking.notes}
-    return scene.cache["linkages"]
+@remembered(any_k=True)
+def _by_method(scene: Scene, method: str | None, k: int | None) -> Tree | Partition:
+    return (
+        scene.analysis.changed({"k": k}, required=False).changed({"method": method}).derived(scene.space)[1]
+    )
+
+
+@remembered()
+def linkages(scene: Scene) -> dict[str, Any]:
+    ranking = rank_linkages(scene.space, scene.tree, None, RANKED_ROWS)
+    trees = [
+        {
+            "method": name,
+            "label": tree.method.label,
+            "correlation": tree.cophenetic_correlation,
+            "tree": TreeOutline(tree, tree.n).describe(),
+        }
+        for name, tree in ranking.trees.items()
+    ]
+    return {"trees": trees, "notes": ranking.notes}
 
 
 def _turns(tree: Tree, turned: Hierarchy, tips: int) -> np.ndarray:
@@ -88,10 +89,8 @@ def _turns(tree: Tree, turned: Hierarchy, tips: int) -> np.ndarray:
     return (turned.left != tree.hierarchy.left)[tree.n - tips :]
 
 
-def tanglegram(scene: Scene, partition: Partition, method: str | None, given: str | None) -> dict[str, Any]:
-    key = ("tanglegram", method, given)
-    if key in scene.cache:
-        return scene.cache[key]
+@remembered()
+def tanglegram(scene: Scene, method: str | None, given: str | None) -> dict[str, Any]:
     own, other = _own_tree(scene), _other_side(scene, method, given)
     how = _given_by(given) if given else Given(other)
     found = TreeComparison(own, other, how.untangle, how.power)
@@ -102,7 +101,7 @@ def tanglegram(scene: Scene, partition: Partition, method: str | None, given: st
     held = np.flatnonzero(slot_of[found.leaves[0]] >= 0)
     own_leaves, other_leaves = (leaves[held[sample_of(len(held), MOST_LINES, 0)]] for leaves in found.leaves)
     sampled = len(own_leaves) < len(found.leaves[0])
-    scene.cache[key] = {
+    return {
         "labels": [own.method.label, other.method.label],
         "descriptions": [own.describe_method(), other.describe_method()],
         "turns": [_turns(own, left, scene.outline.tips), _turns(other, right, tips)],
@@ -116,7 +115,6 @@ def tanglegram(scene: Scene, partition: Partition, method: str | None, given: st
         "correlation": found.cophenetic_correlation,
         "notes": [*found.notes, *([f"Lines join a sample of {len(own_leaves):,} rows."] if sampled else [])],
     }
-    return scene.cache[key]
 
 
 def agreement(
@@ -148,14 +146,12 @@ def agreement(
     return answer
 
 
+@remembered()
 def stability(scene: Scene, partition: Partition, perturbation: str, trials: int) -> dict[str, Any]:
-    key = ("stability", perturbation, trials, hash(partition.members.tobytes()))
-    if key in scene.cache:
-        return scene.cache[key]
     found = partition.stability(perturbation, trials=trials)
     clusters, positions = found.clusters, found.wavering_positions
     listed, support = found.wavering[:LISTED_ROWS], found.support
-    scene.cache[key] = {
+    return {
         "summary": f"Over {found.describe_method()}",
         "jaccard": clusters["jaccard"].to_numpy(),
         "verdicts": clusters["verdict"].tolist(),
@@ -172,9 +168,3 @@ def stability(scene: Scene, partition: Partition, perturbation: str, trials: int
         "stays": listed["stays"].to_numpy(),
         "notes": found.notes,
     }
-    return scene.cache[key]
-
-
-TRUST_REQUESTS: dict[str, Any] = {
-    answer.__name__: answer for answer in (vote, linkages, tanglegram, agreement, stability)
-}

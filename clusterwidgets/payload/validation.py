@@ -7,11 +7,11 @@ import numpy as np
 
 from clusterwidgets.analysis.describing.crosstab import Crosstab
 from clusterwidgets.analysis.describing.discriminant import Discriminant
-from clusterwidgets.analysis.partition import Partition
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import title
 from clusterwidgets.data.roles import CATEGORY_KINDS
 from clusterwidgets.payload.profiles import features_in, require_few_clusters
-from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scene import Scene, remembered
 from clusterwidgets.payload.tables import table_payload
 
 MOST_CHOICES = 200
@@ -19,6 +19,7 @@ MOST_CATEGORIES = 24
 MOST_TERMS = 60
 
 
+@remembered()
 def _crossable(scene: Scene) -> dict[str, Hashable]:
     """Annotations, categories first, and then the categories that were clustered on."""
     space = scene.space
@@ -32,11 +33,9 @@ def _crossable(scene: Scene) -> dict[str, Hashable]:
 
 def _crossed(scene: Scene, part: Partition, by: str | None) -> tuple[Crosstab, list[str]]:
     require_few_clusters(part)
-    if "crossable" not in scene.cache:
-        scene.cache["crossable"] = _crossable(scene)
-    if not (names := scene.cache["crossable"]):
+    if not (names := _crossable(scene)):
         raise ValueError("There is no other column to set the clusters against.")
-    return Crosstab(part, names.get(by, next(iter(names.values()))), MOST_CATEGORIES), list(names)
+    return Crosstab(part, names.get(by or "", next(iter(names.values()))), MOST_CATEGORIES), list(names)
 
 
 def crosstab(scene: Scene, part: Partition, by: str | None) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from clusterwidgets.analysis.agreement import PartitionComparison, shared_items
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.tanglegram import TreeComparison
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.comparing.agreement import PartitionComparison, shared_items
+from clusterwidgets.analysis.comparing.tanglegram import TreeComparison
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.payload.trust import Given
 from clusterwidgets.widgets.explorer import ClusterExplorer, explore
 from clusterwidgets.widgets.views import View

@@ -1,25 +1,47 @@
 """`ClusterExplorer`, and `explore`, which makes one."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Unpack
 
 import pandas as pd
+import traitlets
 
-from clusterwidgets.analysis.families import fit
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.settings import rebuild_at
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.methods.registry import KEYWORDS, AnyOptions
+from clusterwidgets.data.keywords import spelled_out
 from clusterwidgets.data.messages import require_different_titles
-from clusterwidgets.payload.outline import Cut
-from clusterwidgets.payload.scene import Scene
-from clusterwidgets.widgets.exporting import Exporting
-from clusterwidgets.widgets.hub import StateTrait
+from clusterwidgets.data.writing import FilePath, format_of, write_bytes
+from clusterwidgets.export.table import labelled_table, save_table
+from clusterwidgets.widgets.exporting import PAGE_TITLE, REPORT_TITLE
+from clusterwidgets.widgets.hub import Hub
+from clusterwidgets.widgets.lifetime import Transient, script
 from clusterwidgets.widgets.linking import link_selection
 from clusterwidgets.widgets.messages import only_rows, refinement
+from clusterwidgets.widgets.saved_state import save_state
 from clusterwidgets.widgets.state import State
 
 
-class ClusterExplorer(Exporting):
+class StateTrait(traitlets.TraitType):
+    """An observable attribute that stores nothing: it reads the state, and setting it is an action."""
+
+    def __init__(
+        self, read: Callable[[State], Any], act: Callable[[State, Any], State] | None = None
+    ) -> None:
+        super().__init__(read_only=act is None)
+        self.read = read
+        self.act = act
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        value = self.read(obj._state)
+        return list(value) if isinstance(value, list) else value
+
+    def set(self, obj: Any, value: Any) -> None:
+        act = self.act
+        assert act is not None
+        obj._hub.act(lambda state: act(state, value))
+
+
+class ClusterExplorer(Transient):
     """A clustering with a cut to drag, and linked views that follow it. Make one with `explore`.
 
     Every attribute below can be observed, and all but the last two can be set.
@@ -43,6 +65,40 @@ class ClusterExplorer(Exporting):
     partition = StateTrait(lambda state: state.partition)
     tree = StateTrait(lambda state: state.scene.tree)
 
+    _bundle = traitlets.Unicode().tag(sync=True)
+    _scene = traitlets.Dict().tag(sync=True)
+    _scores = traitlets.Dict().tag(sync=True)
+    _cut = traitlets.Dict().tag(sync=True)
+    _selection = traitlets.Dict().tag(sync=True)
+    _hover = traitlets.Dict().tag(sync=True)
+    _progress = traitlets.Any(None, allow_none=True).tag(sync=True)
+    _status = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, state: State) -> None:
+        self._hub = Hub(state, self, self._announce)
+        super().__init__(_bundle=script("explorer"), **self._hub.first_traits())
+        self.on_msg(type(self)._receive)
+        self._hub.complete_scores(only_if_affordable=True)
+
+    @property
+    def _state(self) -> State:
+        return self._hub.state
+
+    def _receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        self._hub.receive(content, buffers)
+
+    def _announce(self, old: State, new: State) -> None:
+        for name, trait in self.traits().items():
+            if isinstance(trait, StateTrait) and (
+                name in self._trait_notifiers or traitlets.All in self._trait_notifiers
+            ):
+                before, after = trait.read(old), trait.read(new)
+                # An observer may itself have changed the state, and has then announced the newer value.
+                if before != after == trait.read(self._state):
+                    self.notify_change(
+                        traitlets.Bunch(name=name, old=before, new=after, owner=self, type="change")
+                    )
+
     @property
     def labels(self) -> pd.Series:
         """The cluster of each row as the screen shows it, on the table's index."""
@@ -56,82 +112,269 @@ class ClusterExplorer(Exporting):
         require_different_titles(titles, names.values())
         return labels.cat.rename_categories(titles)
 
-    def configure(self, **change: Any) -> None:
-        """Change keywords of `explore`, as the menus do. On an error nothing changes."""
-        self._jobs.cancel("configure", "scores")
-        scene = self._state.scene_after(change)
-        self._act(lambda state: state.with_scene(scene, change.get("k")))
+    @spelled_out(KEYWORDS)
+    def configure(self, **change: Unpack[AnyOptions]) -> None:
+        """Change keywords of `explore`, as the menus do. On an error nothing changes.
+
+        These must apply. One that was chosen earlier and no longer does waits, and applies again when it can.
+
+        Parameters:
+            **options: Each one's default takes an earlier choice back.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=3)
+            >>> ex.configure(method="kmeans", ignore=["UrbanPop"])
+            >>> ex.k, ex.partition.variables
+            (3, ['Murder', 'Assault', 'Rape'])
+        """
+        self._hub.jobs.cancel("configure", "scores")
+        self._hub.act(self._state.changing(change))
 
     def split(self, cluster: int) -> None:
-        """Split one cluster into its two branches, and leave the others as they are."""
-        self._act(lambda state: state.split(cluster))
+        """Split one cluster into its two branches, and leave the others as they are.
+
+        Parameters:
+            cluster: Its number.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> ex.split(1)
+            >>> ex.k
+            5
+        """
+        self._hub.act(lambda state: state.split(cluster))
 
     def merge(self, *clusters: int) -> None:
-        """Join clusters that make up one branch of the tree."""
-        self._act(lambda state: state.merge(clusters))
+        """Join clusters that make up one branch of the tree.
+
+        Parameters:
+            *clusters: Their numbers.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> ex.merge(1, 3)
+            >>> ex.k
+            3
+        """
+        self._hub.act(lambda state: state.merge(clusters))
 
     def recluster(self, rows: Any = None, *, cluster: int | None = None) -> None:
-        """Cluster only these row positions, one cluster's rows or, by default, the selection.
+        """Cluster only some of the rows.
 
         The variables are standardised anew, and the other rows get a missing label. `undo` goes back.
+
+        Parameters:
+            rows: Positions, or a mask. Default: the selection.
+            cluster: Or one cluster's number.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> ex.recluster(cluster=1)
+            >>> ex.tree.n
+            19
         """
         self.configure(**only_rows(self._state, rows, cluster))
 
     def refine(self) -> None:
-        """Run k-means from the clusters on screen."""
+        """Run k-means from the clusters on screen.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> ex.refine()
+            >>> ex.partition.converged
+            True
+        """
         self.configure(**refinement(self._state))
 
     def link_selection(self, other: Any) -> Callable[[], None]:
         """Share the selection, both ways, with a jupyter-scatter `Scatter` of the same rows.
 
-        Another explorer will do too, or any widget whose `selection` holds row positions. Returns the
-        function that ends the link.
+        Parameters:
+            other: A `Scatter`, another explorer, or any widget whose `selection` holds row positions.
+
+        Returns:
+            The function that ends the link.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> unlink = ex.link_selection(cw.explore(ex.tree))
         """
         return link_selection(self, other)
 
     def make_exact(self) -> None:
         """Replace a large tree's estimated silhouettes by exact ones, in the background."""
-        self._complete_scores()
+        self._hub.complete_scores()
+
+    def wait(self) -> None:
+        """Block until all background work has ended."""
+        self._hub.jobs.wait()
+
+    def undo(self) -> None:
+        """Take back the last change of the cut, the names, the colours or the settings."""
+        self._hub.undo()
+
+    def redo(self) -> None:
+        """Make the change that `undo` took back."""
+        self._hub.redo()
+
+    def table(self, *, statistics: bool | None = None) -> pd.DataFrame:
+        """The input table with `cluster`, any `cluster_name`, `cluster_silhouette` and `cluster_distance`.
+
+        Parameters:
+            statistics: Whether to add the last two, which are slow for large tables. By default, up to
+                20,000 rows.
+
+        Returns:
+            A copy.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> cw.explore(cw.datasets.usarrests()).table().columns[-3:].tolist()
+            ['cluster', 'cluster_silhouette', 'cluster_distance']
+        """
+        state = self._state
+        return labelled_table(state.partition, state.names, statistics=statistics)
+
+    def save_table(self, path: FilePath, *, statistics: bool | None = None) -> Path:
+        """Write `table()` to a .csv, .xlsx or .sav file.
+
+        Parameters:
+            path: Its ending gives the format.
+            statistics: As in `table`.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> path = cw.explore(cw.datasets.usarrests()).save_table("clusters.xlsx")
+        """
+        state = self._state
+        return save_table(state.partition, path, state.names, statistics=statistics)
+
+    def save_newick(self, path: FilePath) -> Path:
+        """Write the tree in Newick's format.
+
+        Parameters:
+            path: Any name.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> path = cw.explore(cw.datasets.usarrests()).save_newick("tree.nwk")
+        """
+        return write_bytes(path, self._hub.snapshot().newick)
+
+    def code(self, data: str = "df") -> str:
+        """Python code that gives `labels` again.
+
+        Parameters:
+            data: What the table is called.
+
+        Returns:
+            The source.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> cw.explore(cw.datasets.usarrests(), k=4).code().splitlines()[3]
+            'part = tree.cut(k=4)'
+        """
+        return self._hub.snapshot().code(data)
+
+    def save_html(
+        self, path: FilePath, *, title: str = PAGE_TITLE, annotations: Iterable[Any] | None = None
+    ) -> Path:
+        """Write one offline page, in which the cut still drags and the views stay linked.
+
+        It holds the clustered rows' names and variables, and the annotations that are on show.
+
+        Parameters:
+            path, title: The .html file, and its heading.
+            annotations: The annotations to show, in place of those on screen; [] for none.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> path = cw.explore(cw.datasets.usarrests()).save_html("clusters.html")
+        """
+        format_of(path, ("html", "htm"))
+        return write_bytes(path, lambda: self._hub.snapshot().page(title, annotations))
+
+    def report(
+        self, path: FilePath, *, title: str = REPORT_TITLE, annotations: Iterable[Any] | None = None
+    ) -> Path:
+        """Write an offline HTML report: data checks, method, choice of k, stability, profiles and figures.
+
+        Parameters:
+            path, title: The .html file, and its heading.
+            annotations: As in `save_html`.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> path = cw.explore(cw.datasets.usarrests()).report("report.html")
+        """
+        format_of(path, ("html", "htm"))
+        return write_bytes(path, lambda: self._hub.snapshot().report(title, annotations))
+
+    def save(self, path: FilePath, *, annotations: bool = True) -> Path:
+        """Write the analysis, with its rows, cut, names, colours and selection, for `cw.load` to open.
+
+        Parameters:
+            path: Any name; .cw is usual.
+            annotations: False leaves out the columns that the clusters do not depend on.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> cw.load(cw.explore(cw.datasets.usarrests(), k=4).save("analysis.cw")).k
+            4
+        """
+        save_state(path, self._state, annotations)
+        return Path(path).expanduser()
+
+    def close(self) -> None:
+        """Remove the explorer from every page, and free its table."""
+        if hasattr(self, "_hub"):
+            self._hub.close()
+        super().close()
 
     def __repr__(self) -> str:
         return repr(self._state.partition)
 
 
-def explore(
-    data: Any, *, k: int | None = None, height: float | None = None, **options: Any
-) -> ClusterExplorer:
+@spelled_out(KEYWORDS)
+def explore(data: Any, **options: Unpack[AnyOptions]) -> ClusterExplorer:
     """Open the explorer on a table, a `Tree` or a `Partition`.
 
-    Args:
+    By default a tree opens at the best silhouette for k = 2..10, passing over cuts that only peel off a few
+    outliers.
+
+    Parameters:
         data: What to explore. A table is never changed.
-        k, height: Where to cut. By default a tree opens at the best silhouette for k = 2..10, passing
-            over cuts that only peel off a few outliers.
-        **options: Keywords of `hierarchical`, or another `method` such as "kmeans" with its own.
+        **options: The method, where to cut, the method's own keywords, and those of the table.
+
+    Returns:
+        The widget. Its `labels` are those on screen.
+
+    Examples:
+        >>> import clusterwidgets as cw
+        >>> ex = cw.explore(cw.datasets.iris(), k=3)
+        >>> ex.labels.value_counts().tolist()
+        [71, 49, 30]
     """
-    if k is not None and height is not None:
-        raise ValueError("Give either k or height, not both.")
-    if not isinstance(data, Tree | Partition):
-        data = fit(data, k=k, **options)
-    elif options:
-        own_k = data.k if isinstance(data, Partition) and data.k else None
-        data = rebuild_at(data, {**options, "k": k}, own_k)
-        if isinstance(data, Tree) and k is None and height is None and own_k:
-            k = min(own_k, data.n)
-    if isinstance(data, Tree):
-        if k is not None or height is not None:
-            data.locate_cut(k, height)
-        return ClusterExplorer(State.opening(Scene(data).prepared(), k, height))
-    if data.tree is None:
-        state = State.opening(Scene(data).prepared())
-    else:
-        state = State.opening(Scene(data.tree).prepared(), 1).with_cut(cut_of(data))
-    if k is not None:
-        state = state.at_k(k)
-    return ClusterExplorer(state if height is None else state.at_height(height))
-
-
-def cut_of(partition: Partition) -> Cut:
-    made = partition.cut
-    nodes = made.get("nodes")
-    k = made["k"] if nodes is None else len(nodes)
-    return Cut(k, partition.height, nodes and tuple(nodes), min_size=made.get("min_size", 1))
+    return ClusterExplorer(State.opening(data, options))

@@ -1,20 +1,19 @@
-"""The explorer's ways to take a result away, from Python and from its Export menu."""
+"""What the explorer shows, as files and as answers to its views."""
 
 import tempfile
-from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from clusterwidgets.data.writing import FilePath, format_of, write_bytes
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.export.code import code_for
 from clusterwidgets.export.newick import newick
 from clusterwidgets.export.page import Shown, page_html, shown_annotations
 from clusterwidgets.export.report.sections import report_html
-from clusterwidgets.export.table import WRITERS, labelled_table, save_table, table_bytes
-from clusterwidgets.widgets.hub import Hub
+from clusterwidgets.export.table import WRITERS, table_bytes
+from clusterwidgets.payload.requests import REQUESTS
 from clusterwidgets.widgets.messages import Message, describe_cut
 from clusterwidgets.widgets.saved_state import save_state
 from clusterwidgets.widgets.state import State
@@ -23,94 +22,56 @@ from clusterwidgets.widgets.state import State
 PREPARED_CUTS = 12
 PREPARED_CELLS = 2_000_000
 PAGE_TITLE, REPORT_TITLE = "Clusters", "Cluster analysis"
+FILE_NAMES = {
+    "page": "clusters.html",
+    "report": "report.html",
+    "newick": "tree.nwk",
+    "analysis": "analysis.cw",
+}
 
 
-class Exporting(Hub):
-    def table(self, *, statistics: bool | None = None) -> pd.DataFrame:
-        """The input table with `cluster`, any `cluster_name`, `cluster_silhouette` and `cluster_distance`.
+@dataclass(frozen=True)
+class Snapshot:
+    """An explorer at one moment, which stays as it is while a slow answer is worked out."""
 
-        Args:
-            statistics: Whether to add the last two, which are slow for large tables. By default, up to
-                20,000 rows.
-        """
-        state = self._state
-        return labelled_table(state.partition, state.names, statistics=statistics)
-
-    def save_table(self, path: FilePath, *, statistics: bool | None = None) -> Path:
-        """Write `table()` to a .csv, .xlsx or .sav file."""
-        state = self._state
-        return save_table(state.partition, path, state.names, statistics=statistics)
-
-    def save_newick(self, path: FilePath) -> Path:
-        """Write the tree in Newick's format."""
-        return write_bytes(path, lambda: _newick(self._state))
+    state: State
+    display: Message
+    # The results that undo would go back to, oldest first.
+    earlier: list[Partition]
 
     def code(self, data: str = "df") -> str:
-        """Python code that gives `labels` again, from a table called `data`."""
-        return self._code(self._state, data)
+        return code_for(self.state.partition, self.state.names, data, self.earlier)
 
-    def save_html(
-        self, path: FilePath, *, title: str = PAGE_TITLE, annotations: Iterable[Any] | None = None
-    ) -> Path:
-        """Write one offline page, in which the cut still drags and the views stay linked.
+    def page(self, title: str = PAGE_TITLE, annotations: Any = None) -> bytes:
+        scene = self.state.scene
+        display = shown_annotations(scene, self.display, annotations)
+        return page_html(scene, [*map(_shown, _prepared_states(self.state))], display, title).encode()
 
-        It holds the clustered rows' names and variables, and the annotations that are on show.
-
-        Args:
-            annotations: The annotations to show, in place of those on screen; [] for none.
-        """
-        format_of(path, ("html", "htm"))
-        return write_bytes(path, lambda: self._page(self._state, title, annotations))
-
-    def report(
-        self, path: FilePath, *, title: str = REPORT_TITLE, annotations: Iterable[Any] | None = None
-    ) -> Path:
-        """Write an offline HTML report: data checks, method, choice of k, stability, profiles and figures.
-
-        Args:
-            annotations: As in `save_html`.
-        """
-        format_of(path, ("html", "htm"))
-        return write_bytes(path, lambda: self._report(self._state, title, annotations))
-
-    def save(self, path: FilePath, *, annotations: bool = True) -> Path:
-        """Write the analysis, with its rows, cut, names, colours and selection, for `cw.load` to open.
-
-        Args:
-            annotations: False leaves out the columns that the clusters do not depend on.
-        """
-        save_state(path, self._state, annotations)
-        return Path(path).expanduser()
-
-    def _code(self, state: State, data: str = "df") -> str:
-        return code_for(state.partition, state.names, data, [each.partition for each in self._history.past])
-
-    def _page(self, state: State, title: str = PAGE_TITLE, annotations: Any = None) -> bytes:
-        display = shown_annotations(state.scene, self._display, annotations)
-        return page_html(state.scene, [*map(_shown, _prepared_states(state))], display, title).encode()
-
-    def _report(self, state: State, title: str = REPORT_TITLE, annotations: Any = None) -> bytes:
-        display = shown_annotations(state.scene, self._display, annotations) | {"colorBy": None}
-        shown, names, colors = _shown(state), state.names, state.colors
-        html = report_html(state.scene, shown, display, names, colors, lambda: self._code(state), title)
+    def report(self, title: str = REPORT_TITLE, annotations: Any = None) -> bytes:
+        state = self.state
+        display = shown_annotations(state.scene, self.display, annotations) | {"colorBy": None}
+        html = report_html(state.scene, _shown(state), display, state.names, state.colors, self.code, title)
         return html.encode(errors="replace")
 
-    def _look_up(self, state: State, name: str, arguments: Message) -> Message:
+    def newick(self) -> bytes:
+        return newick(self.state.tree("Newick's format")).encode()
+
+    def analysis(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            save_state(path := Path(folder) / "analysis.cw", self.state, annotations=True)
+            return path.read_bytes()
+
+    def answer(self, name: str, arguments: Message) -> Message:
+        state = self.state
         if name == "code":
-            return {"code": self._code(state)}
+            return {"code": self.code()}
         if name != "export":
-            return super()._look_up(state, name, arguments)
-        others: dict[str, tuple[str, Callable[[State], bytes]]] = {
-            "page": ("clusters.html", self._page),
-            "report": ("report.html", self._report),
-            "newick": ("tree.nwk", _newick),
-            "analysis": ("analysis.cw", _analysis),
-        }
+            return REQUESTS[name](state.scene, state.partition, **arguments)
         if (kind := arguments["kind"]) in WRITERS:
             file = f"clusters.{kind}"
             content = table_bytes(state.partition, kind, state.names, statistics=arguments["statistics"])
         else:
-            file, content = others[kind][0], others[kind][1](state)
+            file, content = FILE_NAMES[kind], getattr(self, kind)()
         return {"name": file, "content": np.frombuffer(content, np.uint8)}
 
 
@@ -129,15 +90,3 @@ def _prepared_states(state: State) -> list[State]:
     ks = [k for k in range(1, most + 1) if k != state.cut.k or state.cut.nodes is not None]
     nearest = sorted(ks, key=lambda k: abs(k - state.cut.k))
     return [state, *map(state.at_k, nearest[: max(affordable, 0 if scene.tree else most)])]
-
-
-def _newick(state: State) -> bytes:
-    if state.scene.tree is None:
-        raise ValueError("Newick's format needs a hierarchical tree. Choose a linkage as the method first.")
-    return newick(state.scene.tree).encode()
-
-
-def _analysis(state: State) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        save_state(path := Path(folder) / "analysis.cw", state, annotations=True)
-        return path.read_bytes()

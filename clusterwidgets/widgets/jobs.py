@@ -1,6 +1,7 @@
 """Background work for one widget. In each lane the newest job wins."""
 
 import atexit
+import logging
 import threading
 import time
 import weakref
@@ -21,6 +22,12 @@ def _stop_all() -> None:
     for jobs in list(_everyone):
         jobs.cancel()
         jobs.wait()
+
+
+def log_unexpected(error: Exception) -> None:
+    """A page gets only a sentence, which is not enough to mend a fault by."""
+    if not isinstance(error, Cancelled | ValueError):
+        logging.getLogger("clusterwidgets").error("An unexpected error", exc_info=error)
 
 
 class Jobs:
@@ -65,6 +72,7 @@ class Jobs:
                     self.cancel(lane)
                     done(result)
             except Exception as error:
+                log_unexpected(error)
                 with self._lock:
                     if self._running.get(lane) is watcher:
                         self.cancel(lane)

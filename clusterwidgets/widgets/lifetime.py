@@ -7,9 +7,14 @@ displayed it has since been run again, no page reports showing it, and no Python
 
 import gc
 import html
+import os
 import secrets
+import threading
+import time
 import weakref
+from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -28,11 +33,29 @@ _open: "weakref.WeakSet[Transient]" = weakref.WeakSet()
 _made_since_sweep = False
 
 
+@cache
 def script(name: str) -> str:
     return (files("clusterwidgets") / "static" / f"{name}.js").read_text(encoding="utf-8")
 
 
+def _follow_the_bundle() -> None:
+    """Under `make dev`: hand each new build to the open explorers."""
+    bundle, built = Path(str(files("clusterwidgets") / "static" / "explorer.js")), 0.0
+    while True:
+        time.sleep(0.5)
+        if built != (built := bundle.stat().st_mtime):
+            script.cache_clear()
+            for widget in [each for each in list(_open) if each.has_trait("_bundle")]:
+                widget.set_trait("_bundle", script("explorer"))
+
+
+if os.environ.get("CLUSTERWIDGETS_DEV"):
+    threading.Thread(target=_follow_the_bundle, daemon=True).start()
+
+
 class Transient(anywidget.AnyWidget):
+    """What the explorer and the single views have in common."""
+
     _esm = script("loader")
     _summary_class = traitlets.Unicode().tag(sync=True)
 

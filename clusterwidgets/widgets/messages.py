@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from clusterwidgets.analysis.arguments import whole_number
+from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.data.keywords import whole_number
+from clusterwidgets.payload.checks import remedy_of
+from clusterwidgets.payload.menus import AS_GIVEN
 from clusterwidgets.widgets.state import State
 
 Message = dict[str, Any]
@@ -21,14 +24,18 @@ def describe_cut(state: State) -> Message:
 
     listed = cut.nodes is not None or outline.kind == "flat"
     reassigned = outline.kind == "subclusters"
-    styled = zip(in_browser(list(state.styles)) if state.styles else (), state.styles.values(), strict=True)
+    # Other nodes have theirs too, so that a drag shows them without asking.
+    styles = {outline.place_of(items): style for items, style in state.styles.within(scene.space)}
+    if on_show := state.styles_by_number:
+        places = in_browser(state.cluster_nodes).tolist()
+        styles |= {places[number - 1]: style for number, style in on_show.items()}
     return {
         "k": cut.k,
         "height": cut.height,
         "minSize": cut.min_size,
         "nodes": in_browser(state.cluster_nodes) if listed else None,
         "colors": list(state.colors.values()) if listed else None,
-        "styles": {str(node): {"name": style.name, "color": style.color} for node, style in styled},
+        "styles": {str(node): vars(style) for node, style in styles.items() if node is not None},
         "labels": state.partition.members[scene.items] if reassigned else None,
         "sizes": np.bincount(state.partition.members, minlength=cut.k + 1) if reassigned else None,
     }
@@ -87,21 +94,26 @@ def only_rows(state: State, rows: Any = None, cluster: int | None = None) -> dic
     return {"exclude": excluded}
 
 
-def _configure(state: State, **change: Any) -> dict[str, Any]:
-    """The browser names columns by position, as their names need not be text."""
-    if "columns" not in change:
-        return change
-    names = list(state.scene.space.choosable_columns)
-    return {**change, "columns": [names[position] for position in change["columns"]]}
-
-
 def refinement(state: State) -> dict[str, Any]:
-    return {"method": "kmeans", "start": state.partition}
+    return {"method": "kmeans", "k": state.partition.k or None, "start": state.partition}
 
 
-# Slow changes: each gives the keywords to cluster again with.
-CHANGES: dict[str, Callable[..., dict[str, Any]]] = {
+def _configure(state: State, columns: list[int] | None = None, **change: Any) -> Analysis:
+    """The browser names columns by position, as their names need not be text."""
+    analysis = state.analysis.changed({name: value for name, value in change.items() if value != AS_GIVEN})
+    if columns is None:
+        return analysis
+    ticks = state.scene.space.choosable_columns
+    names = list(ticks)
+    return analysis.ticking(
+        [name for name in names if ticks[name]], [names[position] for position in columns]
+    )
+
+
+# Slow changes: each gives the analysis to derive a result from.
+CHANGES: dict[str, Callable[..., Analysis]] = {
     "configure": _configure,
-    "recluster": only_rows,
-    "refine": refinement,
+    "recluster": lambda state, **which: state.analysis.changed(only_rows(state, **which)),
+    "refine": lambda state: state.analysis.changed(refinement(state)),
+    "finding": lambda state, number, label: state.analysis.remedied(remedy_of(state.scene, number, label)),
 }

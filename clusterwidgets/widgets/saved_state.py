@@ -1,50 +1,73 @@
 """The explorer's state in a file: its result, with the cut, names, colours and selection beside it."""
 
 from collections.abc import Mapping
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
-from clusterwidgets.analysis.partition import Partition
+from clusterwidgets.analysis.inputs.choices import Choices
+from clusterwidgets.analysis.methods.analysis import Analysis, Result
 from clusterwidgets.analysis.saving.archive import reporting_damage
-from clusterwidgets.analysis.saving.results import Saved, save_result
+from clusterwidgets.analysis.saving.records import save_result
 from clusterwidgets.data.writing import FilePath
 from clusterwidgets.payload.outline import Cut
 from clusterwidgets.payload.scene import Scene
-from clusterwidgets.widgets.state import State, Style, is_color
+from clusterwidgets.payload.scores import prepared
+from clusterwidgets.widgets.state import State
+from clusterwidgets.widgets.styles import Rows, Style, Styles, is_color, rows_of
 
 KEY = "explorer"
 
 
 def save_state(path: FilePath, state: State, annotations: bool) -> None:
-    cut = state.cut
     kept = {
-        "k": cut.k,
-        "height": cut.height,
-        "nodes": cut.nodes,
-        "colors": cut.colors,
-        "min_size": cut.min_size,
-        "styles": [[node, style.name, style.color] for node, style in state.styles.items()],
+        **asdict(state.cut),
+        "edited": {digest: asdict(cut) for digest, cut in state.edited.items()},
+        "styles": [
+            [[noun, bits.hex()], *astuple(style)] for (noun, bits), style in state.styles.by_rows.items()
+        ],
         "selection": state.selection,
     }
-    save_result(path, state.scene.tree or state.partition, {KEY: kept}, annotations)
+    save_result(path, state.scene.tree or state.partition, {KEY: kept}, annotations, state.analysis.choices)
 
 
-def restored_state(path: Path, saved: Saved) -> State:
-    scene = Scene(saved.result).prepared()
+def restored_state(path: Path, result: Result, extra: Mapping[str, Any], choices: Choices | None) -> State:
+    """Version 1 has no choices, so there the result's keywords and its cut stand in."""
+    analysis = Analysis.of(result)
+    scene = prepared(Scene(result, analysis if choices is None else replace(analysis, choices=choices)))
     with reporting_damage(path):
-        kept = saved.extra[KEY]
-        state = State.opening(scene) if isinstance(saved.result, Partition) else State.opening(scene, 1)
-        state = state.with_cut(_cut(kept, scene)) if scene.outline.kind != "flat" else state
-        styles = {int(node): Style(name and str(name), color) for node, name, color in kept["styles"]}
-        colors = [*(kept["colors"] or ()), *(style.color for style in styles.values() if style.color)]
-        if not all(map(is_color, colors)) or not set(styles) <= set(scene.outline.nodes.tolist()):
-            raise ValueError("its names and colours do not fit its clusters")
-        return State(scene, state.cut, state.partition, styles).select(kept["selection"])
+        kept = extra[KEY]
+        cut = _cut(kept)
+        if scene.outline.locate(cut.k, None)[0] != cut.k:
+            raise ValueError("its cut does not fit its clusters")
+        state = State.of(scene).with_cut(cut, chosen=choices is None and scene.outline.kind != "flat")
+        edited = {digest: _cut(each) for digest, each in kept.get("edited", {}).items()}
+        styles = {
+            _rows(rows, state): Style(name and str(name), color) for rows, name, color in kept["styles"]
+        }
+        if not all(is_color(style.color) for style in styles.values() if style.color):
+            raise ValueError("its colours are not colours")
+        return replace(state, styles=Styles(styles), edited=edited or state.edited).select(kept["selection"])
 
 
-def _cut(kept: Mapping[str, Any], scene: Scene) -> Cut:
-    k, height = scene.outline.locate(kept["k"], None)[0], kept["height"]
+def _cut(kept: Mapping[str, Any]) -> Cut:
+    k, height = int(kept["k"]), kept["height"]
     nodes, colors = (kept[key] and tuple(kept[key]) for key in ("nodes", "colors"))
-    if any(len(each) != k for each in (nodes, colors) if each):
-        raise ValueError("its cut does not fit its tree")
+    if any(len(each) != k for each in (nodes, colors) if each) or not all(map(is_color, colors or ())):
+        raise ValueError("its cut and its colours do not fit its tree")
     return Cut(k, None if height is None else float(height), nodes, colors, int(kept["min_size"]))
+
+
+def _rows(saved: Any, state: State) -> Rows:
+    if isinstance(saved, list):
+        return saved[0], bytes.fromhex(saved[1])
+    # Version 1 names a node. One that is not on show is a cluster of the cut that undoes its parent.
+    outline = state.scene.outline
+    if saved not in outline.nodes:
+        raise ValueError("its names and colours do not fit its clusters")
+    if saved not in state.cluster_nodes:
+        is_root = saved == outline.nodes[-1]
+        state = state.with_cut(
+            Cut(1 if is_root else int(2 * outline.hierarchy.n - outline.hierarchy.parents[saved]))
+        )
+    return rows_of(state.partition, state.cluster_nodes.index(saved) + 1)

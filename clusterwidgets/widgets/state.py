@@ -1,41 +1,42 @@
 """The explorer's one state. Each action returns a new state or raises, so a failed one loses nothing."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.arguments import whole_number
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.settings import rebuild_at
-from clusterwidgets.analysis.tree import Tree
+from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.results.family import CUT
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.frames import in_row_order
-from clusterwidgets.data.messages import require_different_titles
+from clusterwidgets.data.keywords import checked, whole_number
 from clusterwidgets.engine.branch_cuts import common_ancestor, toggled
+from clusterwidgets.engine.partitioning.matching import matching_order
 from clusterwidgets.payload.outline import Cut
 from clusterwidgets.payload.palette import CLUSTER_COLORS, cluster_color
 from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scores import prepared
+from clusterwidgets.widgets.styles import Style, Styles
+
+Action = Callable[["State"], "State"]
 
 
-def is_color(text: Any) -> bool:
-    return re.fullmatch(r"#[0-9a-fA-F]{6}", str(text)) is not None
+def _digest(result: Tree | Partition) -> str:
+    """Equal for equal clusters, or for trees with the same nodes whatever their heights and leaf order."""
+    shape = np.sort(result.linkage[:, :2]) if isinstance(result, Tree) else result.members
+    return blake2b(
+        result.space.item_noun.encode() + result.space.rows.tobytes() + shape.tobytes(), digest_size=16
+    ).hexdigest()
 
 
-def _same_merges(first: Tree | None, second: Tree | None) -> bool:
-    """Whether the trees have the same nodes, whatever their heights and the order of their leaves."""
-    if first is None or second is None or first.space.of_columns != second.space.of_columns:
-        return False
-    own, other = (np.sort(tree.linkage[:, :2]) for tree in (first, second))
-    return np.array_equal(first.rows, second.rows) and np.array_equal(own, other)
-
-
-@dataclass(frozen=True)
-class Style:
-    name: str | None = None
-    color: str | None = None
+def _filled(colors: list[str | None]) -> tuple[str, ...]:
+    unused = (color for color in CLUSTER_COLORS if color not in colors)
+    return tuple(color or next(unused, cluster_color(number)) for number, color in enumerate(colors, start=1))
 
 
 @dataclass(frozen=True)
@@ -43,69 +44,164 @@ class State:
     scene: Scene
     cut: Cut
     partition: Partition
-    # By node, so that a name is only ever shown on the very rows that it was given to.
-    styles: Mapping[int, Style] = field(default_factory=dict)
+    # The scene's, with the choice of a cut as it now stands.
+    analysis: Analysis
+    styles: Styles = field(default_factory=Styles)
+    # By digest: the cut that was edited branch by branch, until a straight one is chosen; and the colours of
+    # each flat partition that has been shown. Both apply again when that result returns.
+    edited: Mapping[str, Cut] = field(default_factory=dict)
+    shades: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     selection: list[int] = field(default_factory=list)
     hovered: int | None = None
 
     @staticmethod
-    def opening(scene: Scene, k: int | None = None, height: float | None = None) -> "State":
-        if k is None and height is None:
-            k = (
-                scene.result.k
-                if isinstance(scene.result, Partition)
-                else next(iter(scene.scores["suggested"]), 2)
-            )
-        cut = Cut(*scene.outline.locate(k, height))
-        return State(scene, cut, scene.outline.partition(cut))
+    def of(scene: Scene) -> "State":
+        """Cut as its analysis says."""
+        choices, outline = scene.analysis.choices, scene.outline
+        if isinstance(scene.result, Partition):
+            cut = Cut(*outline.locate(scene.result.k, None))
+        else:
+            k = min(choices.get("k") or next(iter(scene.scores["suggested"]), 2), outline.tips)
+            cut = Cut(*outline.locate(k, None), min_size=min(choices.get("min_size", 1), scene.n))
+        # A height only places the line within k's gap.
+        if (
+            "height" in choices
+            and outline.kind != "flat"
+            and outline.hierarchy.k_at(choices["height"]) == cut.k
+        ):
+            cut = replace(cut, height=choices["height"])
+        return State(scene, cut, outline.partition(cut), scene.analysis)
 
-    def with_cut(self, cut: Cut) -> "State":
-        return (
+    @staticmethod
+    def opening(data: Any, options: Mapping[str, Any]) -> "State":
+        """Of an analysis; or of a table or a result, with these keywords of `explore`."""
+        if not isinstance(data, Tree | Partition):
+            attempt = data if isinstance(data, Analysis) else Analysis(data).changed(options)
+            analysis, result = attempt.derived()
+            return State.of(prepared(Scene(result, analysis))).cut_by(options)
+        source = data.tree or data if isinstance(data, Partition) else data
+        state = State.of(prepared(Scene(source)))
+        if isinstance(data, Partition) and data.tree:
+            nodes, min_size = data.cut.get("nodes"), data.cut.get("min_size", 1)
+            state = state.with_cut(
+                Cut(
+                    len(nodes) if nodes else data.cut["k"],
+                    data.height,
+                    nodes and tuple(nodes),
+                    min_size=min_size,
+                )
+            )
+        return state.changing(options)(state) if options else state
+
+    def changing(self, change: Mapping[str, Any]) -> Action:
+        """Do the slow part of a change of keywords now. The action that it gives is quick."""
+        if (
+            self.scene.outline.kind != "flat"
+            and change.keys() <= checked(CUT, {k: v for k, v in change.items() if k in CUT}).keys()
+        ):
+            return lambda state: state.cut_by(change)
+        return self.deriving(self.analysis.changed(change))
+
+    def deriving(self, attempt: Analysis) -> Action:
+        analysis, result = attempt.derived(self.scene.space)
+        scene = prepared(Scene(result, analysis, self.scene))
+        return lambda state: state._followed_by(scene, attempt.required)
+
+    def _followed_by(self, scene: Scene, changed: Collection[str]) -> "State":
+        cuts_anew = "k" in changed or "height" in changed
+        if scene.tree:
+            # The line may have moved while the tree was being built.
+            moved = {name: self.analysis.choices.get(name) for name in CUT if name not in changed}
+            scene.analysis = scene.analysis.changed(moved, required=False)
+        state = State.of(scene)
+        state = replace(
+            state, styles=self.styles, edited={} if cuts_anew else self.edited, shades=self._all_shades()
+        )
+        if scene.outline.kind == "flat":
+            colors = state.shades.get(_digest(state.partition)) or self._colors_for(state.partition)
+            state = replace(state, cut=replace(state.cut, colors=colors))
+        elif scene.tree and state.edited and (edited := state.edited.get(_digest(scene.tree))):
+            state = state.with_cut(replace(edited, min_size=state.cut.min_size), chosen=False)
+        choices = scene.analysis.choices
+        return state.cut_by({name: choices.get(name) for name in CUT if name in changed}).with_selection_of(
+            self
+        )
+
+    def _all_shades(self) -> Mapping[str, tuple[str, ...]]:
+        if self.scene.outline.kind != "flat":
+            return self.shades
+        return {**self.shades, _digest(self.partition): tuple(self._usual_colors())}
+
+    def _colors_for(self, other: Partition) -> tuple[str, ...] | None:
+        """Its numbers are its method's own, but each cluster takes the colour that its rows mostly have."""
+        if not (other.k and other.space.index.equals(self.scene.space.index)):
+            return None
+        now = self.scene.space.on_input(self.partition.members, 0)[other.space.rows]
+        colors = dict(enumerate(self._usual_colors()))
+        return _filled([*map(colors.get, np.argsort(matching_order(other.members, now, other.k)).tolist())])
+
+    def cut_by(self, keywords: Mapping[str, Any]) -> "State":
+        """Those of `CUT` among these keywords must be met."""
+        state, given = self, checked(CUT, {name: keywords[name] for name in CUT if name in keywords})
+        if "k" in given and "height" in given:
+            raise ValueError("Give either k or height, not both.")
+        if "k" in given and self.scene.outline.kind != "flat":
+            state = state.at_k(given["k"])
+        if "height" in given:
+            state = state.at_height(given["height"])
+        return state.with_min_size(given["min_size"]) if "min_size" in given else state
+
+    def with_cut(self, cut: Cut, chosen: bool = True) -> "State":
+        state = (
             self if cut == self.cut else replace(self, cut=cut, partition=self.scene.outline.partition(cut))
         )
+        if not chosen:
+            return state
+        edited = {_digest(self.scene.result): cut} if cut.nodes else {}
+        is_placed = cut.height != self.scene.outline.locate(cut.k, None)[1]
+        made = {
+            "min_size": self.analysis.choices.get("min_size", cut.min_size),
+            "k": cut.k,
+            "height": cut.height if is_placed else None,
+        }
+        return replace(state, edited=edited, analysis=self.analysis.changed(made, required=False))
 
     def at_k(self, k: Any, height: float | None = None) -> "State":
         """A height, if given, only places the line within k's gap."""
         if self.scene.outline.kind == "flat":
-            return self if k == self.cut.k else self.configured({"k": self._settable(k)})
+            is_met = k == self.cut.k and (k == self.analysis.choices.get("k") or not self.partition.takes_k)
+            return self if is_met else self.changing({"k": whole_number("k", k)})(self)
         k, middle = self.scene.outline.locate(whole_number("k", k, most=self.scene.n), None)
         if height is None and k == self.cut.k and self.cut.nodes is None:
-            return self
+            return self.with_cut(self.cut)
         return self.with_cut(Cut(k, middle if height is None else height, min_size=self.cut.min_size))
-
-    def _settable(self, k: Any) -> int:
-        if not self.partition.takes_k:
-            raise ValueError(
-                "This method finds the number of clusters itself. Change its own setting instead."
-            )
-        return whole_number("k", k, most=self.scene.n)
 
     def at_height(self, height: Any) -> "State":
         return self.with_cut(Cut(*self.scene.outline.locate(None, height), min_size=self.cut.min_size))
 
     def with_min_size(self, size: Any) -> "State":
-        self._tree("A minimum cluster size")
-        return self.with_cut(replace(self.cut, min_size=whole_number("min_size", size, most=self.scene.n)))
+        self.tree("A minimum cluster size")
+        size = whole_number("min_size", size, most=self.scene.n)
+        state = self.with_cut(replace(self.cut, min_size=size), chosen=False)
+        return replace(state, analysis=self.analysis.changed({"min_size": size}, required=False))
 
-    def _tree(self, job: str) -> Tree:
+    def tree(self, job: str) -> Tree:
         if self.scene.tree is None:
             raise ValueError(f"{job} needs a hierarchical tree. Choose a linkage as the method first.")
         return self.scene.tree
 
     def toggle(self, node: int) -> "State":
         """Undo one merge of the tree, or restore it."""
-        tree, outline = self._tree("Editing branches"), self.scene.outline
+        tree, outline = self.tree("Editing branches"), self.scene.outline
         if node not in outline.nodes[outline.tips :]:
             raise ValueError("That cluster has no branches to split it by.")
         whole = replace(self.cut, min_size=1)
         before = outline.cluster_nodes(whole).tolist()
-        shown = dict(zip(self.cluster_nodes, self._default_colors(), strict=True))
+        shown = dict(zip(self.cluster_nodes, self._usual_colors(), strict=True))
         after = toggled(tree.hierarchy, before, node)
-        kept = [None if old is None else shown.get(before[old]) for _, old in after]
-        unused = (color for color in CLUSTER_COLORS if color not in kept)
-        colors = [color or next(unused, cluster_color(number)) for number, color in enumerate(kept, start=1)]
+        colors = _filled([None if old is None else shown.get(before[old]) for _, old in after])
         return self.with_cut(
-            Cut(len(after), None, tuple(each for each, _ in after), tuple(colors), self.cut.min_size)
+            Cut(len(after), None, tuple(each for each, _ in after), colors, self.cut.min_size)
         )
 
     def split(self, number: int) -> "State":
@@ -115,7 +211,7 @@ class State:
         nodes = sorted({self._node(number) for number in numbers})
         if len(nodes) < 2:
             raise ValueError("Give at least two clusters to merge.")
-        merged = self.toggle(common_ancestor(self._tree("Merging clusters").hierarchy, nodes))
+        merged = self.toggle(common_ancestor(self.tree("Merging clusters").hierarchy, nodes))
         if merged.partition.k != self.partition.k - len(nodes) + 1:
             raise ValueError(
                 f"Clusters {numbers} are not one branch of the tree: other clusters lie under it too."
@@ -129,67 +225,31 @@ class State:
     def _node(self, number: Any) -> int:
         return self.cluster_nodes[whole_number("The cluster's number", number, most=self.partition.k) - 1]
 
-    def _default_colors(self) -> list[str]:
+    def _usual_colors(self) -> list[str]:
         if self.cut.nodes is None or self.cut.colors is None:
-            return [cluster_color(number) for number in range(1, self.partition.k + 1)]
+            return list(self.cut.colors or map(cluster_color, range(1, self.partition.k + 1)))
         return list(
             map(dict(zip(self.cut.nodes, self.cut.colors, strict=True)).__getitem__, self.cluster_nodes)
         )
 
-    def _styles_by_number(self) -> dict[int, Style]:
-        nodes = self.cluster_nodes if self.styles else []
-        return {
-            number: self.styles[node] for number, node in enumerate(nodes, start=1) if node in self.styles
-        }
+    @cached_property
+    def styles_by_number(self) -> dict[int, Style]:
+        return self.styles.by_number(self.partition)
 
     @property
     def colors(self) -> dict[int, str]:
-        chosen = {number: style.color for number, style in self._styles_by_number().items() if style.color}
-        return {**dict(enumerate(self._default_colors(), start=1)), **chosen}
+        chosen = {number: style.color for number, style in self.styles_by_number.items() if style.color}
+        return {**dict(enumerate(self._usual_colors(), start=1)), **chosen}
 
     @property
     def names(self) -> dict[int, str]:
-        return {number: style.name for number, style in self._styles_by_number().items() if style.name}
-
-    def _by_number(self, argument: str, given: Any) -> dict[int, Any]:
-        """A dict or Series by cluster number, or a list with an entry for each cluster."""
-        k = self.partition.k
-        if isinstance(given, Mapping | pd.Series):
-            return {whole_number("The cluster's number", key, most=k): each for key, each in given.items()}
-        if not (isinstance(given, list | tuple) and len(given) == k):
-            raise ValueError(f"{argument} takes a dict by cluster number, or a list of {k}, one a cluster.")
-        return dict(enumerate(given, start=1))
+        return {number: style.name for number, style in self.styles_by_number.items() if style.name}
 
     def named(self, names: Any) -> "State":
-        """These names in place of the current ones."""
-        names = {} if names is None else self._by_number("names", names)
-        wanted = {self._node(number): str(name).strip() for number, name in names.items() if name}
-        titles = [wanted.get(node) or str(number) for number, node in enumerate(self.cluster_nodes, start=1)]
-        require_different_titles(titles, wanted.values())
-        dropped = {
-            *self.cluster_nodes,
-            *(node for node, style in self.styles.items() if style.name in titles),
-        }
-        styles = {
-            node: replace(style, name=None) if node in dropped else style
-            for node, style in self.styles.items()
-        }
-        styles.update(
-            {node: replace(styles.get(node, Style()), name=name or None) for node, name in wanted.items()}
-        )
-        return replace(self, styles=styles)
+        return replace(self, styles=self.styles.named(self.partition, names))
 
     def colored(self, colors: Any) -> "State":
-        """These colours for some clusters; None brings back the palette's."""
-        styles, defaults = dict(self.styles), self._default_colors()
-        colors = [None] * self.partition.k if colors is None else colors
-        for number, color in self._by_number("colors", colors).items():
-            if color is not None and not is_color(color):
-                raise ValueError(f"Cluster {number}'s colour must be written like '#1f77b4', not {color!r}.")
-            node = self._node(number)
-            chosen = None if color is None or color.lower() == defaults[number - 1] else color.lower()
-            styles[node] = replace(styles.get(node, Style()), color=chosen)
-        return replace(self, styles=styles)
+        return replace(self, styles=self.styles.colored(self.partition, colors, self._usual_colors()))
 
     def select(self, rows: Any) -> "State":
         return replace(self, selection=self.positions("selection", [] if rows is None else rows))
@@ -216,36 +276,3 @@ class State:
     def with_selection_of(self, other: "State") -> "State":
         same_items = self.scene.space.index.equals(other.scene.space.index)
         return replace(self, selection=other.selection if same_items else [], hovered=None)
-
-    def configured(self, change: dict[str, Any]) -> "State":
-        return self.with_scene(self.scene_after(change), change.get("k"))
-
-    def scene_after(self, change: dict[str, Any]) -> Scene:
-        """The slow part of a change of keywords. The number of clusters and their colours carry over."""
-        result = rebuild_at(self.scene.tree or self.partition, change, self.partition.k)
-        comparable = result.space.index.equals(self.scene.space.index)
-        if isinstance(result, Partition) and comparable and not hasattr(result, "subclusters"):
-            result = result.renumbered_like(self.partition)
-        return Scene(result, self.scene, only_k_changed=set(change) == {"k"}).prepared()
-
-    def with_scene(self, scene: Scene, k: int | None = None) -> "State":
-        if k is None and self.cut.nodes is not None and _same_merges(scene.tree, self.scene.tree):
-            state = State(scene, self.cut, scene.outline.partition(self.cut))
-        elif scene.tree:
-            state = State.opening(scene, k or min(max(self.cut.k, 1), scene.outline.tips))
-            state = state.with_min_size(min(self.cut.min_size, scene.n))
-        else:
-            state = State.opening(scene)
-        return replace(state, styles=self._styles_for(state)).with_selection_of(self)
-
-    def _styles_for(self, other: "State") -> dict[int, Style]:
-        """A name or colour follows its cluster into another result that has just the same one."""
-        if not self.styles or not other.scene.space.index.equals(self.scene.space.index):
-            return {}
-        mine, theirs = (state.scene.space.on_input(state.partition.members, 0) for state in (self, other))
-        matches = {number: theirs[np.argmax(mine == number)] for number in self._styles_by_number()}
-        return {
-            other._node(matches[number]): style
-            for number, style in self._styles_by_number().items()
-            if matches[number] and np.array_equal(mine == number, theirs == matches[number])
-        }

@@ -96,14 +96,16 @@ def test_going_back_keeps_the_explorer_and_a_new_table_closes_it(visit):
 
 def test_no_columns_is_a_sentence_that_a_tick_clears(visit):
     visit.send("example", name="usarrests")
-    assert "Tick at least one" in visit.send("use", columns=[0, 1, 2, 3], used=False)["problem"]
+    assert "Choose at least one" in visit.send("use", columns=[0, 1, 2, 3], used=False)["problem"]
     assert visit.send("use", columns=[2], used=True)["table"]["plan"][0].startswith("50 rows × 1 variable")
 
 
 def test_a_matrix_is_pointed_to_its_control(visit):
     page = visit.upload(cw.distances(cw.datasets.usarrests().head(8)).to_csv())
-    assert "“The table holds: Distances”" in page["problem"]
+    assert page["answers"] == ["It holds distances", "Its columns are variables"]
     assert page["table"]["mayBeMatrix"]
+    assert visit.send("answer", answer="It holds distances")["table"]["holds"] == "distances"
+    assert visit.send("holds", holds="variables")["problem"] == page["problem"]
     assert visit.send("holds", holds="distances")["problem"] is None
     assert "precomputed" in repr(visit.explore())
 
@@ -129,10 +131,53 @@ def test_cancel_stops_the_first_tree(visit, monkeypatch):
                 started.set()
                 advance(0)
 
-    monkeypatch.setattr(dashboard, "explore", endless)
+    monkeypatch.setattr(dashboard.State, "opening", endless)
     visit.send("example", name="iris")
     visit.send("go", step="explore", wait=False)
     assert started.wait(30)
     assert visit.app._progress
     visit.send("cancel")
     assert (visit.app._step, visit.app._progress, visit.app._error) == ("check", None, None)
+
+
+def ticked(page):
+    return [column["name"] for column in page["table"]["columns"] if column["used"]]
+
+
+def test_check_states_what_was_chosen_while_exploring_and_the_explorer_keeps_its_work(visit):
+    visit.send("example", name="usarrests")
+    explorer = visit.explore()
+    explorer.configure(metric="manhattan", method="complete", ignore=["Rape"], k=3)
+    explorer.names = {1: "First"}
+    page = visit.send("go", step="check")
+    assert page["table"]["plan"][0] == "50 rows × 3 variables: Manhattan distance, z-scores."
+    assert (page["table"]["method"], ticked(page)) == ("complete", ["Murder", "Assault", "UrbanPop"])
+    visit.send("use", columns=[0], used=False)
+    assert visit.explore().partition.variables == ["Assault", "UrbanPop"]
+    visit.send("go", step="check")
+    visit.send("use", columns=[0], used=True)
+    assert visit.explore() is explorer
+    assert (explorer.k, explorer.names) == (3, {1: "First"})
+
+
+def test_kinds_and_ticks_outlast_reading_the_file_again_and_errors(visit):
+    table = cw.datasets.mtcars()[["mpg", "cyl", "hp", "wt"]].replace({"hp": {110: 999}})
+    visit.upload(table.rename_axis("car").to_csv())
+    visit.send("kind", column=2, kind="ordinal")
+    before = visit.send("use", columns=[4], used=False)
+    assert ticked(before) == ["mpg", "cyl", "hp"]
+    assert visit.send("read", change={"skiprows": 99})["table"] is None
+    page = visit.send("read", change={"skiprows": None, "na_values": ["999"]})
+    assert [each["kind"] for each in page["table"]["columns"]] == [
+        "label",
+        "numeric",
+        "ordinal",
+        "numeric",
+        "numeric",
+    ]
+    assert (ticked(page), page["table"]["columns"][3]["empty"]) == (ticked(before), 3)
+    page = visit.send("kind", column=1, kind="binary")
+    page = visit.send("method", method="twostep")
+    assert "is called binary" in page["problem"]
+    assert ticked(page) == ticked(before)
+    assert visit.send("answer", answer="Call it nominal")["problem"] is None

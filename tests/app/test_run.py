@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import zscore
 
 import clusterwidgets as cw
-from clusterwidgets.analysis.families import FAMILIES
+from clusterwidgets.analysis.methods.registry import WITHOUT_TREES
 from clusterwidgets.app.cli import main
 
 ARRESTS = cw.datasets.usarrests()
@@ -69,7 +69,7 @@ def test_flags_reach_the_tree(run, file):
     assert_same_clusters(run(file, *flags.split())["cluster"], fcluster(tree, 20, "distance"))
 
 
-@pytest.mark.parametrize("method", ["ward", *(family.name for family in FAMILIES)])
+@pytest.mark.parametrize("method", ["ward", *(family.name for family in WITHOUT_TREES)])
 def test_every_method_gives_the_labels_that_the_explorer_opens_on(run, file, method):
     expected = cw.explore(ARRESTS, method=method).labels
     assert run(file, "--method", method)["cluster"].tolist() == expected.tolist()
@@ -109,10 +109,10 @@ def test_the_input_is_never_overwritten(refusal, file, link):
     ("flags", "expected"),
     [
         ("--k 51", "from 1 to 50"),
-        ("--k two", "invalid int value"),
+        ("--k two", "write a number"),
         ("--k 2 --height 1", "not both"),
-        ("--method wart", "--method 'wart' is not known. Did you mean 'ward'?"),
-        ("--method kmeans --height 2", "builds none"),
+        ("--method wart", "--method wart is not known. Did you mean 'ward'?"),
+        ("--method kmeans --height 2", "builds no tree"),
         ("--seed 1", "--seed does not apply to a tree"),
         ("--columns Murdr", "Did you mean 'Murder'?"),
         ("--out labelled.txt", "must end in .csv"),
@@ -141,3 +141,28 @@ def test_a_run_loads_neither_jupyter_nor_a_compiler(file):
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "pandas" in loaded
     assert not loaded & {"ipywidgets", "voila", "numba", "sklearn"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "keywords"),
+    [
+        ("--ignore Rape,UrbanPop", {"ignore": ["Rape", "UrbanPop"]}),
+        ("--transform Rape=log --transform Murder=0.5", {"transform": {"Rape": "log", "Murder": 0.5}}),
+        ("--per UrbanPop --shift 1 --transform log", {"per": "UrbanPop", "shift": 1, "transform": "log"}),
+        ("--weights Murder=9 --leaf-order optimal", {"weights": {"Murder": 9}, "leaf_order": "optimal"}),
+        ("--metric pearson --absolute", {"metric": "pearson", "absolute": True}),
+        (
+            "--method twostep --outliers --no-shuffle",
+            {"method": "twostep", "outliers": True, "shuffle": False},
+        ),
+        (
+            "--method kmeans --start first --hold-out Ohio",
+            {"method": "kmeans", "start": "first", "hold_out": ["Ohio"]},
+        ),
+    ],
+)
+def test_each_form_of_flag_does_what_its_keyword_does(flags, keywords, tmp_path):
+    table = cw.datasets.usarrests()
+    table.to_csv(file := tmp_path / "a.csv")
+    assert main(["run", str(file), "--k", "4", "--out", str(out := tmp_path / "b.csv"), *flags.split()]) == 0
+    assert pd.read_csv(out)["cluster"].tolist() == cw.explore(table, k=4, **keywords).labels.tolist()

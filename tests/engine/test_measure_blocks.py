@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
-from clusterwidgets.analysis.space import build_space
+from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.engine.measures import MEASURES
 
 # By definition, these rate two equal rows below the maximum.

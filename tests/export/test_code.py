@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cityblock
 
 import clusterwidgets as cw
-from clusterwidgets.analysis.families import FAMILIES
+from clusterwidgets.analysis.methods.registry import WITHOUT_TREES
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_function_of_ones_own_is_named(df):
     assert "# largest is your own" in check(cw.explore(df, k=3, metric=largest), df, largest=largest)
 
 
-@pytest.mark.parametrize("family", [family.name for family in FAMILIES])
+@pytest.mark.parametrize("family", [family.name for family in WITHOUT_TREES])
 def test_each_family_after_a_change_of_method_and_of_k(df, family):
     ex = cw.explore(df, k=3, method="complete")
     ex.configure(method=family)

@@ -15,18 +15,30 @@ EXPECTED = json.loads((SAVED / "expected.json").read_text(encoding="utf-8"))
 WITH_ROWS = [name for name in EXPECTED if name.endswith(".cw")]
 
 
+def by_color(found):
+    """At another k, k-means gives the same clusters in the same colours, but now numbers them itself."""
+    if not (found.get("colors_at_other_k") and found["method"].startswith("k-means")):
+        return found
+    colors = found["colors_at_other_k"]
+    return found | {
+        "labels_at_other_k": [colors.get(str(number)) for number in found["labels_at_other_k"]],
+        "names_at_other_k": {colors[number]: name for number, name in found["names_at_other_k"].items()},
+        "colors_at_other_k": sorted(colors.values()),
+    }
+
+
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_file_gives_what_it_gave(name):
     case, gives = dict(EXPECTED[name]["case"]), dict(EXPECTED[name]["gives"])
     if "cross" in case and not case["annotations"]:
         del case["cross"], gives["crossed"]
-    assert outcome(cw.load(SAVED / name), case) == close_to(gives)
+    assert by_color(outcome(cw.load(SAVED / name), case)) == close_to(by_color(gives))
 
 
 @pytest.mark.parametrize("name", WITH_ROWS)
 def test_a_file_opened_with_its_table_gives_what_it_gave(name):
     case, gives = EXPECTED[name]["case"], EXPECTED[name]["gives"]
-    assert outcome(cw.load(SAVED / name, read(case["table"])), case) == close_to(gives)
+    assert by_color(outcome(cw.load(SAVED / name, read(case["table"])), case)) == close_to(by_color(gives))
 
 
 @pytest.mark.parametrize(

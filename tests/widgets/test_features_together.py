@@ -95,8 +95,8 @@ def test_a_resample_may_have_fewer_different_rows_than_clusters(method):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"k": 0}, "from 1 to 50"),
-        ({"k": np.float64("inf")}, "from 1 to 50"),
+        ({"k": 0}, "from 1 up"),
+        ({"k": np.float64("inf")}, "from 1 up"),
         ({"method": "kmeans", "k": 99}, "from 1 to 50"),
         ({"method": "kmeans", "k": 50, "exclude": ["Alaska"]}, "from 1 to 49"),
         ({"method": "dbscan", "k": 5}, "finds its own number"),

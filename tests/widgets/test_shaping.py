@@ -50,7 +50,7 @@ def test_merging_keeps_the_colours_of_clusters_whose_numbers_shift(ex):
 def test_random_edits_always_give_a_cut_with_distinct_colours(ex):
     rng = np.random.default_rng(0)
     for node in rng.integers(85, 99, 60):
-        ex._act(lambda state, node=node: state.toggle(int(node)))
+        ex._hub.act(lambda state, node=node: state.toggle(int(node)))
         assert sorted(ex.labels.unique()) == list(range(1, ex.k + 1))
         assert len(set(ex.colors.values())) == ex.k
 
@@ -135,10 +135,12 @@ def test_undo_and_redo_walk_through_every_kind_of_change(ex):
 
 def test_a_flat_method_keeps_its_colours_matched_as_k_changes(df):
     ex = cw.explore(df, method="kmeans", k=3)
-    before = ex.labels
+    before = ex.labels.map(ex.colors).astype(str)
     ex.k = 4
+    assert ex.labels.equals(cw.kmeans(df, k=4).labels)
     assert (ex.tree, ex.height) == (None, None)
     assert ex.partition.wss == pytest.approx(cw.kmeans(df, k=4).wss)
-    assert pd.crosstab(before, ex.labels).to_numpy().argmax(axis=1).tolist() == [0, 1, 2]
+    kept = pd.crosstab(before, ex.labels.map(ex.colors).astype(str)).idxmax(axis=1)
+    assert kept.tolist() == kept.index.tolist()
     with pytest.raises(ValueError, match="no tree"):
         ex.height = 1

@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
+
+from clusterwidgets.data.refusals import Remedy
 
 Level = Literal["warning", "note", "fine"]
 LEVELS = ("warning", "note", "fine")
@@ -13,7 +15,7 @@ class Finding:
     """A statement about the table, with the rows and variables that could be left out in answer.
 
     Attributes:
-        remedies: Other answers, as keywords to change, by the words that offer them.
+        remedies: Other answers, as changes of keywords.
     """
 
     topic: str
@@ -22,4 +24,4 @@ class Finding:
     # Positions in the table, the most striking first.
     rows: list[int] = field(default_factory=list)
     variables: list[Hashable] = field(default_factory=list)
-    remedies: dict[str, dict[str, Any]] = field(default_factory=dict)
+    remedies: list[Remedy] = field(default_factory=list)

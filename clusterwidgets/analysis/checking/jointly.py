@@ -7,6 +7,7 @@ import numpy as np
 from clusterwidgets.analysis.checking.finding import Finding
 from clusterwidgets.analysis.checking.variables import Variables
 from clusterwidgets.data.messages import counted, listed
+from clusterwidgets.data.refusals import Remedy
 from clusterwidgets.data.standardize import NONE
 from clusterwidgets.engine.multivariate.components import principal_components
 from clusterwidgets.engine.multivariate.correlations import closest_earlier
@@ -105,7 +106,7 @@ def size_factor(variables: Variables) -> Iterator[Finding]:
     text = (
         f"Most variables rise and fall together: one component holds {share:.0%} of their variance, so "
         "clusters will mostly sort the rows from small to large. To compare make-up instead, divide by a "
-        "measure of size (per=) or use a correlation distance."
+        "measure of size or use a correlation distance."
     )
     yield Finding("Size factor", "warning", text)
 
@@ -126,7 +127,7 @@ def units(variables: Variables) -> Iterator[Finding]:
                 f"Unstandardised, {variables.title(int(spreads.argmax()))} holds "
                 f"{spreads.max() / spreads.sum():.0%} of the variance, so it all but decides the clusters."
             )
-            yield Finding("Units", "warning", text, remedies={"Use z-scores": {"standardize": "z"}})
+            yield Finding("Units", "warning", text, remedies=[Remedy("Use z-scores", standardize="z")])
 
 
 def tendency(found: Hopkins | None, noun: str) -> Iterator[Finding]:

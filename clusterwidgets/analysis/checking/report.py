@@ -9,8 +9,12 @@ import pandas as pd
 from clusterwidgets.analysis.checking import jointly, singly
 from clusterwidgets.analysis.checking.finding import LEVELS, Finding
 from clusterwidgets.analysis.checking.variables import Variables
-from clusterwidgets.analysis.pca import leading_scores
-from clusterwidgets.analysis.space import Space, TableOptions, build_space
+from clusterwidgets.analysis.inputs.building import build_space
+from clusterwidgets.analysis.inputs.documented import Documented
+from clusterwidgets.analysis.inputs.keywords import TableOptions
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.reduction.pca import leading_scores
+from clusterwidgets.data.keywords import spelled_out
 from clusterwidgets.data.messages import counted
 from clusterwidgets.data.standardize import means, variances
 from clusterwidgets.data.transforms import skewness
@@ -34,12 +38,14 @@ HOPKINS_DIMENSIONS = 10
 PRINTED_FOR_TOPIC = 5
 
 
-class Check:
+class Check(Documented):
     """What to know about a table before clustering it. Printing it gives the findings.
 
     Everything is worked out on first use, from the rows and variables that clustering would use: after
     `per` and `transform`, before standardising, and without case weights.
     """
+
+    _internal = "space seed variables"
 
     def __init__(self, space: Space, seed: int = 0) -> None:
         self.space, self.seed = space, seed
@@ -148,7 +154,7 @@ class Check:
     def _correlations(self) -> tuple[Floats, Floats]:
         z = self._with_variables("correlations").z
         job = f"The correlations of {z.shape[1]:,} variables"
-        require_memory(48 * z.shape[1] ** 2, job, "Choose fewer, with columns= or most_variable=.")
+        require_memory(48 * z.shape[1] ** 2, job, "Choose fewer variables.")
         return correlations(z, z)
 
     @property
@@ -191,12 +197,21 @@ class Check:
         return "\n".join(lines)
 
 
+@spelled_out()
 def check(data: Any, *, seed: int = 0, **options: Unpack[TableOptions]) -> Check:
     """Look a table over before clustering it: gaps, skew, outliers, redundancy and clustering tendency.
 
-    Args:
+    Parameters:
         data: The table, which is never changed.
         seed: For the random points of Hopkins's statistic.
         **options: The keywords shared by every function on a table, such as `columns` and `exclude`.
+
+    Returns:
+        The findings, which it prints, and the tables behind them.
+
+    Examples:
+        >>> import clusterwidgets as cw
+        >>> round(cw.check(cw.datasets.usarrests()).kmo, 2)
+        0.65
     """
     return Check(build_space(data, options), seed)

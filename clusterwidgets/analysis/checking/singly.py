@@ -9,6 +9,7 @@ import numpy as np
 from clusterwidgets.analysis.checking.finding import Finding, Level
 from clusterwidgets.analysis.checking.variables import Variables
 from clusterwidgets.data.messages import counted, figure, listed
+from clusterwidgets.data.refusals import IMPUTE, Remedy
 from clusterwidgets.data.transforms import UNCHANGED, skewness, suggest
 from clusterwidgets.engine.arrays import Floats
 
@@ -45,9 +46,7 @@ def missing_values(variables: Variables) -> Iterator[Finding]:
             topic,
             "warning" if len(dropped) > 0.05 * n else "note",
             f"Empty cells leave {len(dropped):,} of {n:,} rows without a cluster: {names}.",
-            remedies={"Fill in typical values": {"missing": "impute"}}
-            if space.preparation.recipe.missing == "drop"
-            else {},
+            remedies=[IMPUTE] if space.preparation.recipe.missing == "drop" else [],
         )
     counts, alone = empty.sum(axis=0), empty[empty.sum(axis=1) == 1].sum(axis=0)
     treatment = {"impute": "A typical value stands in.", "pairwise": "Distances skip them pair by pair."}
@@ -76,7 +75,7 @@ def skew(variables: Variables) -> Iterator[Finding]:
         return
     skewed = skewed[np.argsort(-np.abs(skews[skewed]), kind="stable")]
     columns = variables.quantities[skewed]
-    current = {name: rung.name for name, rung in variables.steps.transforms.items()}
+    current = {name: rung.spelling for name, rung in variables.steps.transforms.items()}
     rungs = suggest(variables.values[:, columns])
     for column, amount, rung in zip(columns.tolist(), skews[skewed], rungs, strict=True):
         name, side = variables.names[column], "high" if amount > 0 else "low"
@@ -84,11 +83,11 @@ def skew(variables: Variables) -> Iterator[Finding]:
             f"{variables.title(column)} has a long tail of {side} values (skewness {amount:.2f}), "
             "so a few rows set its scale."
         )
-        remedies = {}
+        remedies = []
         if rung is not UNCHANGED and name not in current:
             after = skewness(rung.apply(variables.values[:, [column]]))[0]
             text += f" As {rung.label} its skewness would be {after:z.2f}."
-            remedies = {f"Use {rung.label}": {"transform": {**current, name: rung.name}}}
+            remedies = [Remedy(f"Use {rung.label}", transform={**current, name: rung.name})]
         level: Level = "warning" if abs(amount) > 2 * STRONG_SKEW else "note"
         yield Finding("Skew", level, text, variables=[name], remedies=remedies)
 
@@ -151,7 +150,7 @@ def category_codes(variables: Variables) -> Iterator[Finding]:
             held = f"only the whole numbers {run[0]} to {run[1]}" if run else "only whole numbers"
             text = (
                 f"{variables.title(column)} holds {held}. If they are codes for categories, their "
-                "differences mean nothing: leave it out, or call it nominal (types=) for Gower's distance."
+                "differences mean nothing: leave it out, or call it nominal for Gower's distance."
             )
             yield Finding("Category codes", "warning" if named else "note", text, variables=[name])
     if len(variables.quantities) and not suspects:

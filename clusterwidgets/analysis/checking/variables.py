@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.space import Space
+from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.derivation import Derivation
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.standardize import are_constant

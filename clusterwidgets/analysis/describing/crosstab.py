@@ -15,7 +15,7 @@ from clusterwidgets.analysis.describing.features import (
     groups_of,
     shaped_the_clusters,
 )
-from clusterwidgets.analysis.space import Space
+from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.binning import commonest, fifths, is_continuous
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import quoted

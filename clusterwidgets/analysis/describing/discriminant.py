@@ -12,6 +12,7 @@ from clusterwidgets.analysis.describing.summary import category_lines
 from clusterwidgets.data.encoding import encode
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.refusals import without_remedies
 from clusterwidgets.data.standardize import are_constant, means
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.describing.discriminant import fit_rule
@@ -57,9 +58,7 @@ class Discriminant:
         x = x if self._varying.all() else x[:, self._varying]
         self._empty = int(np.isnan(features.values).sum(axis=1)[self._rows].sum())
         x = np.where(np.isnan(x), means(x), x) if self._empty else x
-        require_memory(
-            24 * x.size + 32 * min(x.shape) ** 2, "Discriminant analysis", "Choose fewer with on=."
-        )
+        require_memory(24 * x.size + 32 * min(x.shape) ** 2, "Discriminant analysis", "Choose fewer columns.")
 
         self._rule = rule = fit_rule(x, groups, priors == "equal")
         points = rule.project(x)
@@ -152,6 +151,7 @@ class Discriminant:
         scores[self._space.rows[self._rows]] = self._scores
         return pd.DataFrame(scores, self._space.index, self._functions)
 
+    @without_remedies()
     def predict(self, new_rows: Any) -> pd.Series:
         """The cluster of each new row. An empty cell counts as the mean; an empty row gets no cluster."""
         frame = as_frame(new_rows.to_frame().T if isinstance(new_rows, pd.Series) else new_rows)

@@ -9,10 +9,11 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.space import Space
+from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.encoding import encode, levels_of
 from clusterwidgets.data.frames import as_frame, names_among
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
+from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.roles import CATEGORY_KINDS, column_kinds
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.describing.copies import copies_among
@@ -121,7 +122,7 @@ def features_of(space: Space, on: On = None, data: Any = None) -> Features:
             if not space.variables
             else "There is no column of numbers or categories that was not clustered on"
         )
-        raise ValueError(f"{cause}. Pass a table that describes the {space.item_noun}s as data=.")
+        raise Refusal(f"{cause}.", Remedy(f"A table that describes the {space.item_noun}s", data=...))
     return found
 
 

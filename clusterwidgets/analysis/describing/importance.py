@@ -14,7 +14,9 @@ ALPHA = 0.05
 
 def anova_table(features: Features, groups: Groups) -> pd.DataFrame:
     if not len(features.numeric):
-        raise ValueError("Analysis of variance needs numbers, and these are categories. Use importance().")
+        raise ValueError(
+            "Analysis of variance needs numbers, and these are categories. See their importance instead."
+        )
     found = one_way(moments(features.numbers, groups))
     columns = {
         "cluster_mean_square": found.between,

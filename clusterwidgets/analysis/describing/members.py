@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.describing.features import Clusters
-from clusterwidgets.analysis.describing.profile import require_count
+from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.engine.describing.moments import Groups
 from clusterwidgets.engine.describing.standing import standing
 
 
 def notable_members(part: Clusters, count: int) -> dict[str, pd.DataFrame]:
     """The "typical" and the "doubtful" ones."""
-    require_count(count, "count")
+    count = whole_number("count", count)
     if not part.members.any():
         raise ValueError("Every row is noise, so there are no members to rank.")
     space, groups = part.space, Groups(part.members, part.k)

@@ -2,23 +2,18 @@
 
 from functools import cached_property
 from html import escape
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.describing.features import Clusters, Features, cluster_index, groups_of
 from clusterwidgets.analysis.describing.summary import Summary, contrast, in_words, shares_of, summarise
+from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.data.messages import counted, figure
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.describing.moments import Moments, moments, quantiles_of_columns, ratio
 
 QUARTILES = {"min": 0.0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1.0}
-
-
-def require_count(value: object, argument: str) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
-        raise ValueError(f"{argument} must be a whole number from 1 up, not {value!r}.")
 
 
 class _Sentences(pd.Series):
@@ -127,8 +122,7 @@ class Profile:
 
     def describe(self, most: int = 3) -> pd.Series:
         """One line a cluster, on the `most` variables in which it is farthest from the average."""
-        require_count(most, "most")
-        summary = self.summary
+        most, summary = whole_number("most", most), self.summary
         lines = [
             in_words(summary, differences, means, most)
             for differences, means in zip(summary.differences, summary.means, strict=True)

@@ -15,7 +15,7 @@ from clusterwidgets.data.writing import FilePath, atomically
 from clusterwidgets.engine.runtime.memory import require_memory
 
 FORMAT = "clusterwidgets"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 # Parsed text takes up to about this many times its size.
 TEXT_SWELLING = 30

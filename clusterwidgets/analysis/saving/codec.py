@@ -8,22 +8,26 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionDtype
 
-from clusterwidgets.analysis.saving.scalars import read_scalar, write_scalar
+from clusterwidgets.analysis.saving.scalars import SCALARS, read_scalar, write_scalar
 
 # Booleans, numbers, durations and dates.
 ARRAY_KINDS = "biufcmM"
 
 
+def is_record(kind: Any) -> bool:
+    """Whether it is one of the package's dataclasses, to be saved field by field."""
+    is_ours = isinstance(kind, type) and is_dataclass(kind) and kind.__module__.startswith("clusterwidgets.")
+    return is_ours and all(kind is not scalar for scalar, *_ in SCALARS.values())
+
+
 class Writer:
-    def __init__(self, classes: Mapping[str, type]) -> None:
-        self.classes = classes
+    def __init__(self) -> None:
         self.arrays: list[np.ndarray] = []
 
     def write(self, value: Any) -> Any:
-        if is_dataclass(value) and self.classes.get(name := type(value).__name__) is type(value):
-            return {
-                "object": [name, {each.name: self.write(getattr(value, each.name)) for each in fields(value)}]
-            }
+        if is_record(type(value)):
+            values = {each.name: self.write(getattr(value, each.name)) for each in fields(value)}
+            return {"object": [type(value).__name__, values]}
         if isinstance(value, list | range):
             return [*map(self.write, value)]
         if isinstance(value, tuple):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.standardize import STANDARDIZATIONS, Standardization
-from clusterwidgets.data.transforms import TRANSFORMS, Transform, transform_of
+from clusterwidgets.data.transforms import Transform, transform_of
 
 _STANDARDIZATIONS = {each.name: each for each in STANDARDIZATIONS}
 
@@ -35,7 +35,7 @@ SCALARS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     ),
     "tuple": (tuple, lambda value: [*map(write_scalar, value)], lambda plain: tuple(map(read_scalar, plain))),
     "standardization": (Standardization, lambda value: value.name, _STANDARDIZATIONS.__getitem__),
-    "transform": (Transform, lambda value: value.name if value in TRANSFORMS else value.power, transform_of),
+    "transform": (Transform, lambda value: value.spelling, transform_of),
 }
 
 

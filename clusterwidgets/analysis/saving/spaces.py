@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.space import SAMPLED_FROM, Space, build_space
+from clusterwidgets.analysis.inputs.building import build_space
+from clusterwidgets.analysis.inputs.choices import for_columns, same
+from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.messages import counted, listed, quoted
 from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
-KEYWORDS_BY_COLUMN = ("types", "per", "shift", "transform", "weights")
 KEPT_ATTRS = ("variable_labels", "value_labels")
 
 
@@ -49,16 +50,22 @@ class Witness:
 class SavedSpace:
     table: pd.DataFrame
     attrs: dict[Any, Any]
-    # The keywords for `table`, and those for the whole table with `columns`, of which it may be a part.
+    # The space's keywords for `table`, and for the whole table with `columns`, of which it may be a part.
     options: dict[str, Any]
     whole_options: dict[str, Any]
     columns: list[Hashable]
     # The name of the user's function, if that was the metric. No code is ever saved.
     function: str | None
     witness: Witness
+    # Since version 2: what the defaults came to, and the keywords as given, without a method's own defaults.
+    resolved: dict[str, Any] | None = None
+    given: dict[str, Any] | None = None
 
-    def build(self, data: Any, metric: Callable[..., float] | None) -> Space:
-        """`data`, if it has passed `require_same`, brings back the columns that were not saved."""
+    def build(self, data: Any, metric: Callable[..., float] | None) -> tuple[Space, dict[str, Any]]:
+        """The space, and the keywords that had to be added for today's defaults to give it.
+
+        `data`, if it has passed `require_same`, brings back the columns that were not saved.
+        """
         if self.function is not None and metric is None:
             raise ValueError(
                 f"This result was measured by your function {self.function}, and a file holds no code. "
@@ -68,18 +75,35 @@ class SavedSpace:
             raise ValueError("This result has a measure of its own. Leave metric out.")
         attempts = [(self.table, self.options)]
         if data is not None:
-            whole = data[[name for name in self.columns if name in data.columns]]
-            attempts.insert(0, (whole, _for_columns(self.whole_options, whole.columns)))
+            attempts.insert(
+                0, (data[[name for name in self.columns if name in data.columns]], self.whole_options)
+            )
         for table, options in attempts:
             table.attrs = {**table.attrs, **self.attrs}
-            if space := _recognised(table, options | ({"metric": metric} if metric else {}), self.witness):
-                return space
+            if found := self.recognised(table, options, metric):
+                return found
         cause = (
             f"metric is not the function {self.function} that it was measured by. Pass that one."
             if metric
             else "the file was altered, or this release prepares them differently. Run the analysis again."
         )
         raise ValueError(f"The saved rows no longer give the saved distances: {cause}")
+
+    def recognised(
+        self, table: pd.DataFrame, options: Mapping[str, Any], metric: Callable[..., float] | None
+    ) -> tuple[Space, dict[str, Any]] | None:
+        """The keywords alone come first, as they also say why each other column was left out."""
+        function, resolved = {"metric": metric} if metric else {}, self.resolved or {}
+        pins = resolved | {"types": {**(options.get("types") or {}), **resolved.get("types", {})}}
+        unused = {"exclude": {"positions": np.setdiff1d(np.arange(len(table)), self.witness.rows)}}
+        for added in ({}, pins, pins | unused) if resolved else ({},):
+            with suppress(ValueError):
+                space = build_space(table, for_columns({**options, **added}, table.columns) | function)
+                if self.witness.knows(space) and (
+                    not resolved or same(resolved, without_code(space.resolved))
+                ):
+                    return space, added
+        return None
 
     def require_same(self, data: Any) -> pd.DataFrame:
         table = as_frame(data)
@@ -91,59 +115,44 @@ class SavedSpace:
         return table
 
 
-def saved_space(space: Space, annotations: bool) -> SavedSpace:
+def saved_space(space: Space, given: Mapping[str, Any], annotations: bool) -> SavedSpace:
     """With as few of the table's columns as will give the same space again, unless annotations are wanted."""
-    options, witness = dict(space.options), Witness.of(space)
-    function = options.get("metric") if callable(options.get("metric")) else None
+    function = space.options["metric"] if callable(space.options["metric"]) else None
+    name = getattr(function, "__name__", type(function).__name__) if function else None
+    options, resolved, witness = without_code(space.options), without_code(space.resolved), Witness.of(space)
     # Cells that hold lists or other objects are of no use to any method or view.
     objects = [
         name for name, kind in space.kinds.items() if kind == "other" and space.table[name].dtype == object
     ]
     whole = space.table.drop(columns=objects)
-    attempts = [(whole, options)]
-    if not annotations and len(needed := _needed_columns(space)) < whole.shape[1]:
-        fewer = _for_columns(options, needed)
-        # The columns that are gone may have had a say in the default measure.
-        pinned = fewer if function else {**fewer, "metric": witness.measure}
-        attempts = [(whole[needed], fewer), (whole[needed], pinned), *attempts]
-    for table, keywords in attempts:
-        if _recognised(table, keywords, witness):
-            plain = ({**each, "metric": None} if function else each for each in (keywords, options))
-            name = getattr(function, "__name__", type(function).__name__) if function else None
-            return SavedSpace(table, _attrs(table), next(plain), next(plain), [*space.table], name, witness)
+    for table in [whole] if annotations else [whole[_needed_columns(space)], whole]:
+        fewer = for_columns(options, table.columns)
+        saved = SavedSpace(
+            table, _attrs(table), fewer, options, [*space.table], name, witness, resolved, without_code(given)
+        )
+        if saved.recognised(table, fewer, function):
+            return saved
     raise ValueError(
         "This result's table no longer gives its distances, so it cannot be saved. Run it again."
     )
 
 
-def _recognised(table: pd.DataFrame, options: Any, witness: Witness) -> Space | None:
-    with suppress(ValueError):
-        if witness.knows(space := build_space(table, options)):
-            return space
-    return None
+def without_code(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: None if callable(value) else value for name, value in options.items()}
 
 
 def _needed_columns(space: Space) -> list[Hashable]:
     """Those that were considered as variables, and those that divide, name or weight the rows."""
     if space.preparation is None:
         return list(space.table.columns)
+    recipe = space.preparation.recipe
     needed = {
-        *(space.preparation.recipe.columns or space.usable_columns),
+        *(recipe.columns or {*space.usable_columns, *recipe.include}.difference(recipe.ignore)),
         *space.preparation.derivation.divisors.values(),
         space.row_names.name,
         weight_column(space.table, space.options),
     }
     return [name for name in space.table.columns if name in needed]
-
-
-def _for_columns(options: Mapping[str, Any], columns: Any) -> dict[str, Any]:
-    present = set(columns)
-    return {
-        keyword: {name: entry for name, entry in value.items() if name in present}
-        if keyword in KEYWORDS_BY_COLUMN and isinstance(value, dict)
-        else value
-        for keyword, value in options.items()
-    }
 
 
 def _attrs(table: pd.DataFrame) -> dict[str, Any]:

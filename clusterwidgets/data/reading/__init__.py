@@ -1,75 +1,49 @@
 """Files as users save them, in; a DataFrame whose dtypes tell each column's role, out."""
 
-from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 import pandas as pd
 from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
-from clusterwidgets.data.reading.options import NO_ROWS, Options, as_list
+from clusterwidgets.data.keywords import spelled_out
+from clusterwidgets.data.reading.options import NO_ROWS, Options, ReadingOptions
 from clusterwidgets.data.reading.row_names import with_row_names
 from clusterwidgets.data.reading.source import content_of
 
 __all__ = ["read_table"]
 
 
-def read_table(
-    source: Any,
-    *,
-    sheet: str | int | None = None,
-    index_col: Hashable = "auto",
-    na_values: Any = None,
-    text: str | Iterable[Hashable] = (),
-    header: bool | Literal["auto"] | None = "auto",
-    skiprows: int | None = None,
-    skipfooter: int | None = None,
-    sep: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-    value_labels: bool = True,
-) -> pd.DataFrame:
+@spelled_out()
+def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
     """Read a CSV, TSV, Excel, SPSS or Parquet file. The content decides which, not the file's name.
 
     Where a file can be read in two ways, a ValueError names the place and the keyword that settles it.
-    `attrs["notes"]` lists what was passed over, such as title lines and a totals row.
 
-    Args:
+    Parameters:
         source: A path, an open file, bytes, or an ipywidgets `FileUpload` or its value.
-        sheet: A workbook's sheet, by name or by position from 0. Left out, the first that holds a table.
-        index_col: The column of row names, by name or position; False keeps every column.
-        na_values: More codes that mean "no value", such as 99: one, a list, or a dict by column.
-        text: Columns to keep as text, however much they look like numbers.
-        header: Whether the table starts with a line of column names.
-        skiprows: The number of lines above the table.
-        skipfooter: The number of lines below it, not counting empty ones.
-        sep: The character between the fields of a text file.
-        decimal: "." or ",", for columns such as 1.234 that can be read both ways.
-        encoding: The encoding of a text or SPSS file.
-        value_labels: False gives an SPSS file's codes in place of their labels.
+        **options: How to read it.
+
+    Returns:
+        The table. `attrs["notes"]` lists what was passed over, such as title lines and a totals row.
+
+    Examples:
+        >>> import clusterwidgets as cw
+        >>> cw.read_table(b"city;rain\\nQuito;1,5\\nLoja;0,9")["rain"].to_dict()
+        {'Quito': 1.5, 'Loja': 0.9}
     """
-    options = Options(
-        sheet=sheet,
-        header=False if header is None else header,
-        skiprows=skiprows,
-        skipfooter=skipfooter,
-        sep=sep,
-        decimal=decimal,
-        encoding=encoding,
-        na_values=na_values,
-        text=as_list(text),
-        value_labels=value_labels,
-    )
+    options = Options(given)
     table = _read(content_of(source), options)
     require_columns(table, options.text, "text")
-    require_columns(table, na_values if isinstance(na_values, Mapping) else (), "na_values")
+    require_columns(table, options.na_values if isinstance(options.na_values, Mapping) else (), "na_values")
     if not len(table):
         raise ValueError(NO_ROWS)
     for name in options.text:
         if not dtypes.is_string_dtype(table[name].dtype):
             table[name] = table[name].convert_dtypes().astype("string")
     table.attrs.setdefault("notes", [])
-    return with_row_names(table, index_col)
+    return with_row_names(table, options.index_col)
 
 
 def _read(content: bytes | str, options: Options) -> pd.DataFrame:

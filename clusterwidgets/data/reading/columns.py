@@ -17,6 +17,7 @@ from clusterwidgets.data.reading.layout import find_table
 from clusterwidgets.data.reading.options import Ambiguous, Options
 from clusterwidgets.data.reading.spelling import MISSING_NUMBER, MISSING_TEXT, are_among, parse
 from clusterwidgets.data.reading.survey import decimal_marks
+from clusterwidgets.data.refusals import Remedy
 
 # A stray cell this near an end of the table may belong to a title or a footnote.
 NEAR_THE_EDGE = 5
@@ -75,20 +76,15 @@ def _stray_error(name: str, body: Grid, column: int, strays: NDArray[np.intp]) -
         f"Column {quoted(name)} holds numbers, but {text!r} on {body.place(row)} is not written like them "
         f"({counted(len(strays), 'such cell')} in all)."
     )
-    remedy = (
-        f"Correct it, or pass na_values=[{text!r}] if it means 'no value', or text=[{name!r}] to keep the "
-        "column as text."
-    )
-    answers: dict[str, dict[str, Any]] = {
-        "It means “no value”": {"na_values": [cell]},
-        "Keep the column as text": {"text": [name]},
-    }
+    remedies = [
+        Remedy("It means “no value”", na_values=[cell]),
+        Remedy("Keep the column as text", text=[name]),
+    ]
     if row < NEAR_THE_EDGE:
-        remedy += f" If the table starts there, pass skiprows={body.lines[row] - 1}."
-        answers["The table starts there"] = {"skiprows": int(body.lines[row]) - 1}
+        remedies.append(Remedy("The table starts there", skiprows=int(body.lines[row]) - 1))
     elif len(body) - row <= NEAR_THE_EDGE:
-        remedy += " If the table ends above it, pass skipfooter= with the number of lines below."
-    return Ambiguous(question, remedy, answers)
+        remedies.append(Remedy("The table ends above it", skipfooter=...))
+    return Ambiguous(question, *remedies)
 
 
 def _whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:
@@ -111,15 +107,13 @@ def _rows_but_totals(body: Grid, numbers: dict[int, NDArray[np.float64]]) -> sli
             ]
         # Rates and averages stand beside the sums in such a row.
         if any(adds_up):
-            body.notes.append(
-                f"{body.place(row).capitalize()} holds totals and was left out; see skipfooter=."
-            )
+            body.notes.append(f"{body.place(row).capitalize()} holds totals and was left out.")
             return others
         if row and adds_up:
             raise Ambiguous(
                 f"{body.place(row).capitalize()} is named {label!r} but is not the sum of the others.",
-                "Pass skipfooter=1 to leave it out, or skipfooter=0 to keep it.",
-                {"Leave it out": {"skipfooter": 1}, "Keep it": {"skipfooter": 0}},
+                Remedy("Leave it out", skipfooter=1),
+                Remedy("Keep it", skipfooter=0),
             )
     return slice(None)
 

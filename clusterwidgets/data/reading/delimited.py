@@ -14,7 +14,14 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from clusterwidgets.data.reading.grid import Grid, trimmed
-from clusterwidgets.data.reading.options import SEPARATOR_NAMES, Ambiguous, Options, require_few_enough_cells
+from clusterwidgets.data.reading.options import (
+    NAME_ENCODING,
+    SEPARATOR_NAMES,
+    Ambiguous,
+    Options,
+    require_few_enough_cells,
+)
+from clusterwidgets.data.refusals import Refusal, Remedy
 
 SEPARATORS = (",", ";", "\t", "|")
 # What Excel and Notepad write, in any of Windows' main languages.
@@ -48,7 +55,7 @@ def split_text(content: bytes | str, options: Options) -> Grid:
     sample = re.split(r"\r\n|\r|\n", text[:SAMPLE_BYTES], maxsplit=start + SAMPLE_LINES)
     sample = [line for line in sample[start : start + SAMPLE_LINES] if line.strip()]
     if not sample:
-        raise ValueError("The file is empty." if not start else f"Nothing is left after skiprows={start}.")
+        raise ValueError("The file is empty." if not start else f"Nothing is left after line {start}.")
     sep = options.sep or (declared[1] if declared else _separator(sample))
     try:
         if sep == " " or any(f'{sep} "' in line for line in sample):
@@ -64,21 +71,16 @@ def _decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
     if encoding is None:
         encoding = chardet.detect(_telling_cells(content), include_encodings=ENCODINGS)["encoding"]
         if encoding is None:
-            raise ValueError(
-                f"{_NOT_A_TABLE} If it is text, name its encoding, such as encoding='utf-16-le'."
-            )
+            raise Refusal(_NOT_A_TABLE, NAME_ENCODING)
         if not encoding.lower().startswith("utf"):
-            notes.append(f"The text was read as {encoding}. If names look wrong, set encoding=.")
+            notes.append(f"The text was read as {encoding}. If names look wrong, name another encoding.")
     try:
         return content.decode(encoding)
     except LookupError:
-        raise ValueError(f"encoding={encoding!r} is not known. Try 'utf-8' or 'cp1252'.") from None
+        raise Refusal("is not known. Try 'utf-8' or 'cp1252'.", about="encoding", given=encoding) from None
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise ValueError(
-            f"Line {line} holds {content[error.start : error.end]!r}, which is not {encoding} text. "
-            "Name the file's encoding, such as encoding='cp1252'."
-        ) from None
+        raise Refusal(f"Line {line} holds bytes that are not {encoding} text.", NAME_ENCODING) from None
 
 
 def _telling_cells(content: bytes) -> bytes:
@@ -96,8 +98,7 @@ def _separator(sample: list[str]) -> str:
     if dialect is None or (spaced_numbers and not dialect.delimiter):
         raise Ambiguous(
             f"It is not clear what separates the fields in {sample[-1][:80]!r}.",
-            "Say which, such as sep=' ' or sep=';'.",
-            {name: {"sep": mark} for name, mark in SEPARATOR_NAMES.items() if mark in sample[-1]},
+            *(Remedy(name, sep=mark) for name, mark in SEPARATOR_NAMES.items() if mark in sample[-1]),
         )
     # A single column has no separator: split on a character that text does not hold.
     return dialect.delimiter or "\x1f"

@@ -9,6 +9,7 @@ from clusterwidgets.data.messages import listed
 from clusterwidgets.data.reading.grid import Grid, Mask
 from clusterwidgets.data.reading.options import Ambiguous, Options
 from clusterwidgets.data.reading.spelling import MISSING_NUMBER, are_among, look_like_numbers, parse
+from clusterwidgets.data.refusals import Remedy
 
 ROWS_LOOKED_AT = 100
 # A row with less than this share of the usual number of cells is no part of the table's top.
@@ -65,8 +66,8 @@ def find_header(top: Top, options: Options) -> tuple[int | None, int]:
         raise Ambiguous(
             f"{top.grid.place(start).capitalize()} ({','.join(top.texts[start])}) could be two values, "
             "or one with a decimal comma.",
-            "Pass sep=',' for two, or sep=';' for one.",
-            {"Two values": {"sep": ","}, "One value": {"sep": ";"}},
+            Remedy("Two values", sep=","),
+            Remedy("One value", sep=";"),
         )
     return None, _start_of_data(top, start)
 
@@ -136,8 +137,8 @@ def _names_columns(top: Top, row: int) -> bool:
     raise Ambiguous(
         f"{top.grid.place(row).capitalize()} ({listed(filter(None, top.texts[row]))}) could be column names "
         "or data.",
-        "Say which with header=True or header=False.",
-        {"Column names": {"header": True}, "Data": {"header": False}},
+        Remedy("Column names", header=True),
+        Remedy("Data", header=False),
     )
 
 

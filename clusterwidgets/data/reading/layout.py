@@ -11,6 +11,7 @@ from clusterwidgets.data.messages import counted, listed, quoted
 from clusterwidgets.data.reading.grid import Grid, mask
 from clusterwidgets.data.reading.header import Top, find_header
 from clusterwidgets.data.reading.options import NO_ROWS, Options
+from clusterwidgets.data.refusals import Refusal, Remedy
 
 MOST_FOOTNOTES = 30
 _FOOTNOTE = re.compile(
@@ -28,7 +29,7 @@ def find_table(grid: Grid, options: Options) -> tuple[list[str], Grid]:
     elif options.skipfooter is None and len(grid):
         grid = _without_footnotes(grid)
     if not len(grid):
-        raise ValueError("The file is empty, or nothing is left after skiprows and skipfooter.")
+        raise ValueError("The file is empty, or nothing is left between the lines that are passed over.")
 
     top = Top.of(grid, options)
     header, first_data = find_header(top, options)
@@ -48,7 +49,7 @@ def find_table(grid: Grid, options: Options) -> tuple[list[str], Grid]:
 
     used = [i for i, column in enumerate(body.columns) if names[i] or column.null_count < len(body)]
     if header is None:
-        grid.notes.append("The table has no column names, so they are V1, V2, ...; see header=.")
+        grid.notes.append("The table has no column names, so they are V1, V2, ...")
         return [f"V{i + 1}" for i in range(len(used))], body.only_columns(used)
     return _distinct_names([names[i] for i in used], grid.notes), body.only_columns(used)
 
@@ -83,10 +84,11 @@ def _check_field_counts(body: Grid, fields: NDArray[np.intp], width: int) -> Non
     for column in body.columns[width:]:
         if column.null_count < len(body):
             row = int(mask(column.is_valid()).argmax())
-            raise ValueError(
+            raise Refusal(
                 f"Line {body.lines[row]} has {fields[row]} fields where the table has {width}, so "
-                f"{column[row].as_py()!r} has no column. Put quotes around a value that holds the separator, "
-                "or set sep= or skiprows=."
+                f"{column[row].as_py()!r} has no column. Put quotes around a value that holds the separator.",
+                Remedy("Name the separator", sep=...),
+                Remedy("Say where the table starts", skiprows=...),
             )
     last_used = max((i for i, column in enumerate(body.columns) if column.null_count < len(body)), default=0)
     short = body.lines[fields <= last_used]

@@ -11,7 +11,8 @@ import pandas as pd
 import pyreadstat
 
 from clusterwidgets.data.reading.levels import Variable, with_roles
-from clusterwidgets.data.reading.options import Options, require_few_enough_cells
+from clusterwidgets.data.reading.options import NAME_ENCODING, Options, require_few_enough_cells
+from clusterwidgets.data.refusals import Refusal
 
 # Places in the file header, and the size of a variable record before its label and missing codes.
 LAYOUT_CODE_AT, WEIGHT_INDEX_AT, FIRST_VARIABLE_AT = 64, 76, 176
@@ -52,10 +53,8 @@ def _parse(content: bytes, options: Options, **how: Any) -> tuple[pd.DataFrame, 
     try:
         return pyreadstat.read_sav(io.BytesIO(content), encoding=options.encoding, **how)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError) as error:
-        raise ValueError(
-            f"This SPSS file could not be read ({error}). Save it again, or if it is an old file with "
-            "accented text, name its encoding, such as encoding='cp1252'."
-        ) from error
+        cause = f"This SPSS file could not be read ({error}). It may be damaged, or old with accented text."
+        raise Refusal(cause, NAME_ENCODING) from error
 
 
 def _weight(content: bytes, numeric: list[str]) -> str | None:

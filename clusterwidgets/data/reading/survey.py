@@ -10,6 +10,7 @@ from clusterwidgets.data.messages import quoted
 from clusterwidgets.data.reading.grid import Grid, Mask, mask, matches
 from clusterwidgets.data.reading.options import Ambiguous, Options
 from clusterwidgets.data.reading.spelling import MISSING_NUMBER, are_among, are_numbers, hold
+from clusterwidgets.data.refusals import Remedy
 
 SAMPLE_ROWS = 1_000
 # A float holds this many digits exactly; longer runs of digits are identifiers.
@@ -90,12 +91,8 @@ def _mark_of_file(shown: set[str], name: str, body: Grid, row: int, text: str) -
     decimal, thousands = (".", ",") if "." in text else (",", ".")
     raise Ambiguous(
         f"Column {quoted(name)} holds {text!r} on {body.place(row)}, which can be read in two ways.",
-        f"Pass decimal={decimal!r} if {decimal!r} marks decimals, or decimal={thousands!r} if it marks "
-        "thousands.",
-        {
-            f"{decimal!r} marks decimals": {"decimal": decimal},
-            f"{decimal!r} marks thousands": {"decimal": thousands},
-        },
+        Remedy(f"{decimal!r} marks decimals", decimal=decimal),
+        Remedy(f"{decimal!r} marks thousands", decimal=thousands),
     )
 
 

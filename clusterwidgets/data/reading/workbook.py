@@ -13,6 +13,7 @@ from clusterwidgets.data.messages import did_you_mean, listed, quoted
 from clusterwidgets.data.reading.grid import Grid, trimmed
 from clusterwidgets.data.reading.options import MAX_BYTES, require_few_enough_cells
 from clusterwidgets.data.reading.spelling import look_like_numbers
+from clusterwidgets.data.refusals import Refusal
 
 ROWS_LOOKED_AT = 50
 # A cover or a codebook has fewer numbers than this, or has them in one column.
@@ -35,9 +36,7 @@ def split_sheet(content: bytes, wanted: str | int | None) -> tuple[Grid, dict[st
             "otherwise save it again as .xlsx, with no password."
         ) from error
     if wanted is None and len(names) > 1:
-        grid.notes.append(
-            f"Sheet {quoted(sheet.name)} was read, of {listed(map(quoted, names))}; see sheet=."
-        )
+        grid.notes.append(f"Sheet {quoted(sheet.name)} was read, of {listed(map(quoted, names))}.")
     return grid, {"sheet": sheet.name, "sheets": names}
 
 
@@ -68,9 +67,11 @@ def _name(wanted: str | int, names: list[str]) -> str:
         return str(wanted)
     if isinstance(wanted, int) and 0 <= wanted < len(names):
         return names[wanted]
-    raise ValueError(
-        f"sheet={wanted!r} is not in the workbook.{did_you_mean(wanted, names)} "
-        f"It has {listed(map(quoted, names), 12)}; positions count from 0."
+    raise Refusal(
+        f"is not in the workbook.{did_you_mean(wanted, names)} "
+        f"It has {listed(map(quoted, names), 12)}; positions count from 0.",
+        about="sheet",
+        given=wanted,
     )
 
 

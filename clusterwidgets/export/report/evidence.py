@@ -7,13 +7,14 @@ from typing import TypeVar
 
 import numpy as np
 
-from clusterwidgets.analysis.best_k import BestK, best_k
 from clusterwidgets.analysis.checking import Check, Finding
-from clusterwidgets.analysis.partition import Partition
-from clusterwidgets.analysis.space import build_space
-from clusterwidgets.analysis.stability import Stability
+from clusterwidgets.analysis.choosing.best_k import BestK, best_k
+from clusterwidgets.analysis.inputs.building import build_space
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.stability.trials import Stability
 from clusterwidgets.engine.runtime.progress import Watcher, task, watched_by
 from clusterwidgets.engine.validity.agreement import adjusted_rand, cross_table
+from clusterwidgets.payload.errors import for_page
 
 Result = TypeVar("Result")
 
@@ -39,7 +40,7 @@ def attempt(label: str, work: Callable[[], Result]) -> Result | str:
             with watched_by(Watcher(report)):
                 return work()
         except ValueError as error:
-            return str(error)
+            return for_page(error)
         except TimeoutError:
             return f"It was stopped after {MOST_SECONDS} seconds. Run it by itself to let it finish."
 

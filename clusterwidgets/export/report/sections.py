@@ -128,7 +128,7 @@ class _Report:
                 items.append(tag("li", level, finding.text, class_=finding.level))
         yield tag("ul", *items) if items else tag("p", "The checks have nothing to say about this table.")
         if rest := len(findings) - len(items):
-            yield remark(f"cw.check lists {counted(rest, 'more finding')} of these kinds.")
+            yield remark(f"And {counted(rest, 'more finding')} of these kinds.")
 
     def method(self, code: Callable[[], str]) -> Parts:
         yield tag("blockquote", methods_paragraph(self.evidence, self.score))
@@ -228,7 +228,7 @@ class _Report:
             for first in range(0, frame.shape[1] if len(frame) else 0, CLUSTERS_ACROSS):
                 yield table(caption, frame.iloc[:MOST_LINES, first : first + CLUSTERS_ACROSS])
             if len(frame) > MOST_LINES:
-                yield remark(f"The first {MOST_LINES} of {len(frame):,}; partition.profile() has them all.")
+                yield remark(f"The first {MOST_LINES} of {len(frame):,}.")
 
     def figures(self) -> Parts:
         yield from map(self.figure, ("biplot", "silhouette", "heatmap"))

@@ -2,29 +2,15 @@
 
 import { button, field, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
+import { settingControl } from "../draw/setting";
 import { columnList } from "./columns";
-import type { Page, ReadingField, Send, Table } from "./page";
+import type { Page, Send, Table } from "./page";
 
 const HOLDS = [
   { value: "variables", label: "Variables" },
   { value: "distances", label: "Distances" },
   { value: "similarities", label: "Similarities" },
 ];
-
-function readingField({ keyword, label, value, control, choices }: ReadingField, send: Send): HTMLElement {
-  const change = (to: unknown) => send({ type: "read", change: { [keyword]: to } });
-  if (control === "menu") return field(label, menu(label, choices, value, change));
-  const isList = control === "list";
-  const typed = () => (isList ? input.value.split(";").map((code) => code.trim()) : input.valueAsNumber);
-  const input: HTMLInputElement = h("input", {
-    "aria-label": label,
-    ...(isList
-      ? { type: "text", placeholder: "99; -1", value: ((value ?? []) as string[]).join("; ") }
-      : { type: "number", min: 0, placeholder: "Auto", value: `${value ?? ""}` }),
-    onchange: () => change(input.value.trim() ? typed() : null),
-  });
-  return field(label, input);
-}
 
 function preview({ headings, rows }: Table): HTMLElement {
   const line = ([name, ...cells]: string[]) =>
@@ -41,11 +27,11 @@ function preview({ headings, rows }: Table): HTMLElement {
   );
 }
 
-function problem({ problem: text, answers }: Page, send: Send): HTMLElement {
+function problem({ problem: text, isQuestion, answers }: Page, send: Send): HTMLElement {
   const buttons = answers.map((answer) => button(answer, () => send({ type: "answer", answer })));
   return h(
     "div",
-    { class: answers.length ? "cw-question" : "cw-error", role: "alert" },
+    { class: isQuestion ? "cw-question" : "cw-error", role: "alert" },
     h("span", {}, text),
     buttons.length > 0 && h("div", {}, ...buttons),
   );
@@ -104,7 +90,15 @@ export function checking(send: Send) {
       Boolean(table?.notes.length) &&
         h("ul", { class: "cw-remarks" }, ...(table?.notes ?? []).map((note) => h("li", {}, note))),
     );
-    refill(fields, ...page.reading.map((each) => readingField(each, send)));
+    refill(
+      fields,
+      ...page.reading.map((each) =>
+        field(
+          each.label,
+          settingControl(each, (to) => send({ type: "read", change: { [each.keyword]: to } })),
+        ),
+      ),
+    );
     reading.hidden = !page.reading.length;
     reading.open ||= !table && !page.answers.length;
     columns.element.hidden = table?.holds !== "variables";

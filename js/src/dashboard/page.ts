@@ -1,6 +1,7 @@
 /** What Python says of the visitor's table: the twin of `app/page.py`. */
 
 import type { Option } from "../draw/controls";
+import type { Setting } from "../model/payload";
 
 export type Step = "open" | "check" | "explore";
 
@@ -8,14 +9,6 @@ export interface Offer {
   /** In bytes. */
   limit: number;
   examples: { name: string; title: string; text: string }[];
-}
-
-export interface ReadingField {
-  keyword: string;
-  label: string;
-  value: unknown;
-  control: "menu" | "number" | "list";
-  choices: Option<unknown>[];
 }
 
 export interface Column {
@@ -44,10 +37,13 @@ export interface Page {
   name: string;
   sheets: string[];
   sheet: string | null;
-  reading: ReadingField[];
+  reading: Setting[];
   table: Table | null;
   /** Why there is no table, or why it cannot be clustered as it stands. */
   problem: string | null;
+  /** Whether that is only because the file can be read in several ways. */
+  isQuestion: boolean;
+  /** The labels of its remedies. */
   answers: string[];
 }
 

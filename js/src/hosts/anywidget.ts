@@ -2,7 +2,7 @@
 
 import type { AnyModel } from "@anywidget/types";
 import { Channel } from "../model/channel";
-import type { Host, Shared } from "../model/host";
+import { type Host, Refusal, type Shared } from "../model/host";
 import { type Packed, pack, unpack } from "../model/packing";
 import type { CutPayload, ScenePayload, ScoreTable } from "../model/payload";
 import { Selection } from "../model/selection";
@@ -27,6 +27,7 @@ interface Reply {
   id?: string;
   result?: unknown;
   error?: string | null;
+  remedies?: string[];
 }
 
 function connect(model: AnyModel, signal?: AbortSignal): Store {
@@ -58,8 +59,8 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
       new Promise<Result | null>((resolve, reject) => {
         if (!alive) return reject(new Error(GONE));
         const id = `${client} ${requests++}`;
-        waiting.set(id, ({ result, error }) =>
-          error ? reject(new Error(error)) : resolve((result ?? null) as Result),
+        waiting.set(id, ({ result, error, remedies }) =>
+          error ? reject(new Refusal(error, remedies)) : resolve((result ?? null) as Result),
         );
         channels.cut.flush(); // The answer must be about the cut on screen.
         send({ type: "request", id, name, lane: `${client} ${lane}`, arguments: args });
@@ -103,11 +104,11 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     if (selection) store.showSelection(Selection.ofRows(store.scene, selection.rows, store.selection));
     const hover = news("hover", newScene);
     if (hover) store.showHoveredRow(hover.row);
-    if (changed("_steps")) store.setStatus({ steps: model.get("_steps") });
+    if (changed("_status")) store.setStatus(model.get("_status"));
     if (changed("_progress")) store.setStatus({ progress: model.get("_progress") });
   }
 
-  for (const trait of ["_scene", "_scores", "_cut", "_selection", "_hover", "_progress", "_steps"]) {
+  for (const trait of ["_scene", "_scores", "_cut", "_selection", "_hover", "_progress", "_status"]) {
     model.on(`change:${trait}`, readModel);
   }
   readModel();

@@ -55,9 +55,25 @@ const widget: AnyWidget = () => {
     initialize({ model, signal }) {
       let attached: Promise<ReturnType<Bundle["attach"]>> | undefined;
       // Loading waits for the first view, because anywidget gives `initialize` only two seconds.
-      mount = async (name, element) => {
+      const show: Mount = async (name, element) => {
         attached ??= load(model.get("_bundle")).then(({ attach }) => attach(model, signal));
         return (await attached)(name, element);
+      };
+      // Only `make dev` changes the bundle, and each view then starts again on the new one.
+      model.on("change:_bundle", () => {
+        attached = undefined;
+      });
+      mount = async (name, element) => {
+        let remove = await show(name, element);
+        const renew = async () => {
+          remove();
+          remove = await show(name, element);
+        };
+        model.on("change:_bundle", renew);
+        return () => {
+          model.off("change:_bundle", renew);
+          remove();
+        };
       };
       signal?.addEventListener("abort", () => {
         attached = undefined;

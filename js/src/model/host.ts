@@ -6,6 +6,16 @@ export interface Shared {
   hover: { row: number | null };
 }
 
+/** Python's refusal, with the labels of the buttons that would each try something else. */
+export class Refusal extends Error {
+  constructor(
+    cause: string,
+    readonly remedies: string[] = [],
+  ) {
+    super(cause);
+  }
+}
+
 export interface Host {
   /** False on a page that stands alone, or once the kernel is gone. */
   readonly hasPython: boolean;

@@ -46,7 +46,7 @@ export interface Setting {
   label: string;
   value: unknown;
   choices: { value: unknown; label: string; group: string }[];
-  control: "menu" | "number" | "switch";
+  control: "menu" | "number" | "switch" | "names";
   main: boolean;
 }
 
@@ -57,10 +57,14 @@ export interface Header {
   description: string;
   takesK: boolean;
   refinable: boolean;
+  /** The criterion of a method that finds its own k unless it is given one. */
+  choosesKBy: string | null;
   size: string;
   leftOut: string;
   notes: string[];
   settings: Setting[];
+  /** The choices that hold and that the main menus do not show. */
+  chosen: { keyword: string; text: string }[];
   columns: { name: string; used: boolean; reason: string }[];
 }
 

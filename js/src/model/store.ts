@@ -1,5 +1,5 @@
 import { annotationGrouping, Clustering, type Grouping } from "./clustering";
-import type { Host } from "./host";
+import type { Host, Refusal } from "./host";
 import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "./payload";
 import { Scene } from "./scene";
 import { Scores } from "./scores";
@@ -29,9 +29,12 @@ export interface Display {
 export interface Status {
   progress: [label: string, fraction: number] | null;
   error: string | null;
+  remedies?: string[];
   configuring: boolean;
   /** How many steps can be undone, and redone. */
   steps: number[];
+  /** Whether the user has chosen k. */
+  kIsSet?: boolean;
   /** Set once a page that had Python has lost it. */
   pythonLost?: boolean;
 }
@@ -249,7 +252,7 @@ export class Store {
   }
 
   setStatus(change: Partial<Status>): void {
-    this.status = { ...this.status, ...change };
+    this.status = { ...this.status, ...("error" in change && { remedies: [] }), ...change };
     this.emit("status");
   }
 
@@ -266,7 +269,8 @@ export class Store {
       const result = await this.host.request<Result>(name, args, lane);
       return scene === this.scene ? result : null;
     } catch (error) {
-      if (!this.status.pythonLost) this.setStatus({ error: (error as Error).message });
+      const { message, remedies } = error as Refusal;
+      if (!this.status.pythonLost) this.setStatus({ error: message, remedies });
       return null;
     }
   }

@@ -1,9 +1,10 @@
 /** The menus that rebuild the tree, and what was used and left out. */
 
-import { button, checkbox, dropdown, field, menu, refill } from "../draw/controls";
+import { button, checkbox, dropdown, field, refill } from "../draw/controls";
 import { fill, h } from "../draw/dom";
 import { formatCount } from "../draw/format";
 import type { Context } from "../draw/plot";
+import { settingControl } from "../draw/setting";
 import type { Setting } from "../model/payload";
 import type { Store } from "../model/store";
 import { exportMenu } from "./export-menu";
@@ -12,19 +13,6 @@ import { search } from "./parts/search";
 const LISTED_COLUMNS = 200;
 const PYTHON_LOST =
   "Python is gone, so changes stay on this page, and what needs Python is off. Run the cell again, or reload.";
-
-function control({ keyword, label, value, choices, control: kind }: Setting, store: Store): HTMLElement {
-  const change = (to: unknown) => store.configure({ [keyword]: to });
-  if (kind === "menu") return menu(label, choices, value, change);
-  const input = h("input", {
-    "aria-label": label,
-    ...(kind === "switch"
-      ? { type: "checkbox", checked: Boolean(value) }
-      : { type: "number", step: "any", value: `${value ?? ""}` }),
-    onchange: () => change(kind === "switch" ? input.checked : input.value ? input.valueAsNumber : null),
-  });
-  return input;
-}
 
 function variablesPanel(store: Store, close: () => void): (HTMLElement | false)[] {
   const { columns, notes } = store.scene.payload.header;
@@ -76,11 +64,39 @@ function steps({ store, signal }: Context): HTMLElement[] {
   return buttons;
 }
 
+/** What else shapes the result, each with the button that takes it back. */
+function chosen({ store, signal }: Context): HTMLElement {
+  const element = h("div", { class: "cw-chosen" });
+  const chip = (text: string, action: HTMLButtonElement) => {
+    action.classList.add("cw-needs-python");
+    return h("span", {}, text, action);
+  };
+  let shown = "";
+  const update = () => {
+    const { chosen, choosesKBy } = store.scene.payload.header;
+    const kept = choosesKBy && store.status.kIsSet && `k is kept at ${store.k}`;
+    if (shown === JSON.stringify([chosen, choosesKBy, kept])) return;
+    shown = JSON.stringify([chosen, choosesKBy, kept]);
+    const takeBack = (keyword: string) => () => store.configure({ [keyword]: null });
+    fill(
+      element,
+      kept && chip(kept, button(`Let ${choosesKBy} choose`, takeBack("k"))),
+      ...chosen.map(({ keyword, text }) => chip(text, button("×", takeBack(keyword), `Take back ${text}`))),
+    );
+    element.hidden = !element.children.length;
+  };
+  update();
+  store.on(["status", "cut"], update, signal);
+  return element;
+}
+
 export function header(context: Context): HTMLElement {
   const { store, signal } = context;
   const main = h("fieldset", { class: "cw-menus" });
   const others = h("fieldset", { class: "cw-fields" });
   const more = dropdown("More", () => [others], signal);
+  const control = (setting: Setting) =>
+    settingControl(setting, (to) => store.configure({ [setting.keyword]: to }));
   const summary = h("span");
   const lost = h("div", { class: "cw-lost", role: "status" });
   const alert = h("div", { class: "cw-error", role: "alert" });
@@ -93,16 +109,12 @@ export function header(context: Context): HTMLElement {
       ...settings
         .filter((setting) => setting.main)
         .map((setting) =>
-          setting.control === "menu"
-            ? control(setting, store)
-            : field(setting.label, control(setting, store)),
+          setting.control === "menu" ? control(setting) : field(setting.label, control(setting)),
         ),
     );
     refill(
       others,
-      ...settings
-        .filter((setting) => !setting.main)
-        .map((setting) => field(setting.label, control(setting, store))),
+      ...settings.filter((setting) => !setting.main).map((setting) => field(setting.label, control(setting))),
     );
     more.hidden = !others.children.length;
     const caveats = [
@@ -113,7 +125,7 @@ export function header(context: Context): HTMLElement {
   };
   let wasConfiguring = false;
   const showStatus = () => {
-    const { error, configuring } = store.status;
+    const { error, remedies = [], configuring } = store.status;
     // A change that failed or was cancelled puts the menus back to what is on screen.
     if (wasConfiguring && !configuring) showSettings();
     wasConfiguring = configuring;
@@ -125,6 +137,7 @@ export function header(context: Context): HTMLElement {
     fill(
       alert,
       error && h("span", {}, error),
+      ...(error ? remedies : []).map((label) => button(label, () => store.configure({ label }, "remedy"))),
       error && button("×", () => store.setStatus({ error: null }), "Dismiss"),
     );
   };
@@ -134,5 +147,12 @@ export function header(context: Context): HTMLElement {
   store.on(["status"], showStatus, signal);
   const variables = dropdown(summary, (close) => variablesPanel(store, close), signal);
   const actions = h("div", { class: "cw-actions" }, search(context), ...steps(context), exportMenu(context));
-  return h("div", {}, h("div", { class: "cw-header" }, main, more, variables, actions), lost, alert);
+  return h(
+    "div",
+    {},
+    h("div", { class: "cw-header" }, main, more, variables, actions),
+    chosen(context),
+    lost,
+    alert,
+  );
 }

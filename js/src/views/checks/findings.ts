@@ -8,6 +8,7 @@ import { section } from "../parts/section";
 import { excludeRows, leaveColumnOut, useColumn } from "./leaving-out";
 
 interface Finding {
+  number: number;
   topic: string;
   level: "warning" | "note" | "fine";
   text: string;
@@ -15,7 +16,7 @@ interface Finding {
   rows: Int32Array;
   rowNames: string[];
   columns: number[];
-  remedies: Record<string, object>;
+  remedies: string[];
 }
 
 interface Findings {
@@ -38,13 +39,16 @@ export function findings(context: Context): HTMLElement {
   const action = (text: string, act: () => void) => button(text, act, text);
   const rowName = (name: string) => (/^\d+$/.test(name) ? `row ${name}` : name);
 
-  function actions({ rows, rowNames, columns, remedies }: Finding, { excluded }: Findings): HTMLElement {
+  function actions(
+    { number, rows, rowNames, columns, remedies }: Finding,
+    { excluded }: Findings,
+  ): HTMLElement {
     const leaveOut = (more: Iterable<number>) => () => excludeRows(store, [...excluded, ...more]);
     const selectable = rows.length > 0 && store.scene.payload.noun === "row" && !store.scene.isSample;
     return h(
       "div",
       { class: "cw-offers" },
-      ...Object.entries(remedies).map(([text, change]) => action(text, () => store.configure(change))),
+      ...remedies.map((label) => action(label, () => store.configure({ number, label }, "finding"))),
       selectable && action("Select", () => store.select(Selection.ofRows(store.scene, rows, null))),
       ...rowNames.map((name, i) => action(`Leave out ${rowName(name)}`, leaveOut([rows[i]]))),
       rows.length > 1 && action(`Leave out all ${formatCount(rows.length)}`, leaveOut(rows)),
@@ -94,7 +98,7 @@ export function findings(context: Context): HTMLElement {
     fill(
       list,
       ...[...groups.values()].map((group) => topic(group, all as Findings)),
-      all?.unsent ? h("small", {}, `cw.check(...).findings has ${formatCount(all.unsent)} more.`) : null,
+      all?.unsent ? h("small", {}, `And ${formatCount(all.unsent)} more of these kinds.`) : null,
     );
     const back = all ? waysBack(all) : [];
     fill(leftOut, back.length > 0 && h("b", {}, "Left out"), ...back);

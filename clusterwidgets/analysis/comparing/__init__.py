@@ -1,0 +1,1 @@
+"""Trees and partitions set against each other."""

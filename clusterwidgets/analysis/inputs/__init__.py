@@ -1,0 +1,1 @@
+"""The table as methods see it, and the keywords that say how."""

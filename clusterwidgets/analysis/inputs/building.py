@@ -1,0 +1,162 @@
+"""From a table and its keywords to a `Space`."""
+
+import copyreg
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterwidgets.analysis.inputs.defaults import is_precomputed, measure_of, recipe_of
+from clusterwidgets.analysis.inputs.keywords import TABLE
+from clusterwidgets.analysis.inputs.measuring import fit_measure, refusal_for
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.data.case_weights import of_rows, read_case_weights, weight_column
+from clusterwidgets.data.encoding import Unfit
+from clusterwidgets.data.exclusion import kept_rows
+from clusterwidgets.data.frames import as_frame
+from clusterwidgets.data.keywords import Options, checked
+from clusterwidgets.data.matrices import distance_matrix, expand_condensed, looks_like_distances
+from clusterwidgets.data.messages import counted
+from clusterwidgets.data.preparation import prepare
+from clusterwidgets.data.refusals import (
+    Conflict,
+    Refusal,
+    Remedy,
+    inapplicable,
+)
+from clusterwidgets.data.roles import column_kinds, row_names
+from clusterwidgets.data.variables import named_columns, usable_columns
+from clusterwidgets.engine.arrays import Ints
+from clusterwidgets.engine.measures import Measure
+from clusterwidgets.engine.measures.proximity import Proximity
+from clusterwidgets.engine.measures.source import MatrixDistances
+
+
+def build_space(
+    data: Any, given: Mapping[str, Any], allow_undefined: bool = False, default_metric: str | None = None
+) -> Space:
+    """An undefined distance is an error when it is met, unless it is allowed, as NaN.
+
+    `default_metric` is a method's own, which overrules the table's.
+    """
+    options = checked(TABLE, given)
+    if is_precomputed(options):
+        data = expand_condensed(data, options["similarity"])
+    table = as_frame(data)
+    if len(table) < 2 or table.empty:
+        shape = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
+        raise ValueError(f"Clustering needs at least 2 rows and a column, and this table has {shape}.")
+    kinds = column_kinds(table, options.get("types"))
+    label = options["label"]
+    if label == table.index.name and label not in table.columns:
+        label = None
+    names = row_names(table, kinds, label)
+    if label is not None:
+        kinds[label] = "identifier"
+    if (weighted_by := weight_column(table, options)) is not None:
+        kinds[weighted_by] = "weight"
+    if is_precomputed(options):
+        return _space_of_matrix(table, options, names)
+
+    kept = kept_rows(options.get("exclude"), names, table.index)
+    wanted, wanted_names = (table, names) if len(kept) == len(table) else (table.iloc[kept], names[kept])
+    measure, ignored = measure_of(wanted, kinds, options)
+    if "metric" not in options and default_metric not in (None, measure.name):
+        options["metric"] = default_metric
+        measure, ignored = measure_of(wanted, kinds, options)
+    _require_applicable(measure, options)
+    recipe = recipe_of(wanted, measure, ignored, options)
+    case_weights = read_case_weights(table, names, options)
+    try:
+        prepared = prepare(wanted, wanted_names, kinds, recipe)
+    except Unfit as unfit:
+        usable = usable_columns(wanted, kinds, recipe.takes, recipe.codes)
+        raise _without_unfit(unfit, usable, options) from None
+    prepared = replace(prepared, rows=kept[prepared.rows])
+    if options.get("metric") is None and looks_like_distances(prepared.values):
+        raise Refusal(
+            "This table is square and symmetric with a zero diagonal, like a matrix of distances.",
+            Remedy("It holds distances", metric="precomputed"),
+            Remedy("Its columns are variables", metric=measure.name),
+        )
+    item_names, rows, values = names, prepared.rows, prepared.values
+    if recipe.of_columns:
+        item_names = pd.Index(prepared.preparation.variables, name=table.columns.name, tupleize_cols=False)
+        rows, values = np.arange(len(item_names)), np.ascontiguousarray(values.T)
+        if len(rows) < 2:
+            raise Refusal("Clustering columns needs at least 2 usable columns, and there is 1. Add columns.")
+    measuring = fit_measure(measure, prepared.items, prepared.preparation, options, item_names[rows])
+    refusal = None if allow_undefined else refusal_for(measure, item_names[rows], measuring.has_gaps)
+    return Space(
+        table=table,
+        options=options,
+        names=item_names,
+        rows=rows,
+        distances=measuring.distances(refusal),
+        values=values,
+        coordinates=measuring.coordinates(),
+        preparation=prepared.preparation,
+        measuring=measuring,
+        proximity=measuring.proximity,
+        kinds=kinds,
+        left_out=prepared.left_out,
+        usable_columns=prepared.usable,
+        row_names=names,
+        used_rows=prepared.rows,
+        case_weights=of_rows(case_weights, prepared.rows),
+    )
+
+
+def _space_of_matrix(table: pd.DataFrame, options: Options, names: pd.Index) -> Space:
+    _require_applicable(None, options)
+    cells = table if names.name is None or names.name not in table.columns else table.drop(columns=names.name)
+    if (weighted_by := weight_column(table, options)) is not None:
+        cells = cells.drop(columns=[weighted_by])
+    if isinstance(names, pd.RangeIndex) and len(names) == cells.shape[1]:
+        names = cells.columns
+    absolute = options["absolute"]
+    matrix, ceiling = distance_matrix(cells, names, options["similarity"], absolute)
+    rows = kept_rows(options.get("exclude"), names, table.index)
+    if len(rows) < len(table):
+        matrix = matrix[np.ix_(rows, rows)]
+    proximity = Proximity(ceiling, absolute, options["reverse"])
+    if options.get("rescale"):
+        proximity = proximity.rescaled_over(MatrixDistances(matrix))
+        matrix = replace(proximity, absolute=False).alter(matrix)
+    no_values = np.empty((len(rows), 0))
+    space = Space(table, options, names, rows, MatrixDistances(matrix), no_values, proximity=proximity)
+    weights = of_rows(read_case_weights(table, names, options), rows)
+    return replace(space, row_names=names, used_rows=rows, case_weights=weights)
+
+
+def _require_applicable(measure: Measure | None, options: Options) -> None:
+    for name, value in options.items():
+        # Not to standardise, or not to weight, can always be done.
+        if value is not False and not (isinstance(value, str) and value == TABLE[name].none):
+            if not TABLE[name].applies(measure, checked(TABLE, {})):
+                raise inapplicable(name, f"{measure.label} distance" if measure else "a precomputed matrix")
+            if not TABLE[name].applies(measure, options):
+                raise inapplicable(name, "clusters of columns")
+
+
+def _without_unfit(unfit: Unfit, usable: list[Hashable], options: Options) -> Refusal:
+    """Columns that were asked for by name can wait for a measure that takes them."""
+    if not (waiting := set(named_columns(options)).difference(usable)):
+        return unfit
+    fitting: dict[str, Any] = {
+        keyword: [name for name in options[keyword] if name not in waiting] or None
+        for keyword in ("columns", "include")
+        if not waiting.isdisjoint(options.get(keyword, ()))
+    }
+    return Conflict(unfit.cause, *unfit.remedies, **fitting)
+
+
+def _unpickled(table: pd.DataFrame, options: Options, rows: Ints) -> Space:
+    space = build_space(table, options)
+    return space if np.array_equal(rows, space.rows) else space.take(np.searchsorted(space.rows, rows))
+
+
+# A fitted measure is made of closures, and all but the table can be worked out again.
+copyreg.pickle(Space, lambda space: (_unpickled, (space.table, space.options, space.rows)))

@@ -1,0 +1,232 @@
+"""The table as every method sees it: which items and variables count, and how far apart items are.
+
+Items are the things clustered: the table's rows or, with `of="columns"`, its columns. In that case
+the variables are its rows.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clusterwidgets.analysis.inputs.measuring import Measuring
+from clusterwidgets.data.case_weights import describe_case_weights
+from clusterwidgets.data.exclusion import excluded_mask
+from clusterwidgets.data.keywords import Options
+from clusterwidgets.data.messages import counted, listed
+from clusterwidgets.data.preparation import Preparation
+from clusterwidgets.data.roles import KINDS, numbers_stored_as_text
+from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.measures import Measure
+from clusterwidgets.engine.measures.proximity import Proximity
+from clusterwidgets.engine.measures.source import Distances
+
+# The key of a table's `attrs` that marks it as a sample, and says of how many rows.
+SAMPLED_FROM = "sampled_from"
+
+
+@dataclass(frozen=True)
+class Space:
+    # A private copy of the input, and the keywords it came with: enough to build the space again.
+    table: pd.DataFrame
+    options: Options
+    # What each item is called on screen, and the positions of the items that are clustered.
+    names: pd.Index
+    rows: Ints
+    distances: Distances
+    # The variables of `rows`, in original units and as they are clustered. Distances alone have neither.
+    values: Floats
+    coordinates: Floats | None = None
+    preparation: Preparation | None = None
+    measuring: Measuring | None = None
+    proximity: Proximity = field(default_factory=Proximity)
+    # These describe the table, whichever way it is clustered: its columns, and then its rows.
+    kinds: dict[Hashable, str] = field(default_factory=dict)
+    left_out: dict[Hashable, str] = field(default_factory=dict)
+    usable_columns: list[Hashable] = field(default_factory=list)
+    row_names: pd.Index = field(default_factory=lambda: pd.Index([]))
+    used_rows: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    # How many cases each clustered row stands for; None if one each.
+    case_weights: Floats | None = None
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    @property
+    def measure(self) -> Measure | None:
+        return self.measuring.measure if self.measuring else None
+
+    @property
+    def convention(self) -> str | None:
+        return self.options.get("convention")
+
+    @property
+    def ceiling(self) -> float | None:
+        """Where the measure is a similarity, its value is this less the distance."""
+        return float(self.proximity.own_values(np.zeros(1))[0]) if self.proximity.is_similarity else None
+
+    @property
+    def of_columns(self) -> bool:
+        return self.preparation is not None and self.preparation.recipe.of_columns
+
+    @property
+    def item_noun(self) -> str:
+        return "variable" if self.options.get("of") == "columns" else "row"
+
+    @property
+    def index(self) -> pd.Index:
+        return self.names if self.of_columns else self.table.index
+
+    @cached_property
+    def variables(self) -> list[Hashable]:
+        if self.of_columns:
+            return self.row_names[self.used_rows].tolist()
+        return self.preparation.variables if self.preparation else []
+
+    @property
+    def levels(self) -> dict[Hashable, list[Any]]:
+        """The category labels of each variable that is coded 1, 2, ..."""
+        return self.preparation.levels if self.preparation and not self.of_columns else {}
+
+    @property
+    def annotations(self) -> pd.DataFrame:
+        """The columns that are not clustered on, for each clustered item."""
+        if self.of_columns:
+            return pd.DataFrame(index=self.index)
+        return self.table[list(self.left_out)].iloc[self.rows]
+
+    @cached_property
+    def excluded_rows(self) -> Ints:
+        """The positions of the table's rows that `exclude` leaves out."""
+        return np.flatnonzero(excluded_mask(self.options.get("exclude"), self.row_names, self.table.index))
+
+    @cached_property
+    def incomplete_rows(self) -> Ints:
+        """The positions of the table's rows that are left out for their empty cells."""
+        return np.delete(np.arange(len(self.table)), np.concatenate([self.used_rows, self.excluded_rows]))
+
+    @cached_property
+    def _numbers_as_text(self) -> list[Hashable]:
+        meant = {*(self.options.get("types") or ()), self.options.get("label")}
+        return [name for name in numbers_stored_as_text(self.table, self.kinds) if name not in meant]
+
+    @property
+    def choosable_columns(self) -> dict[Hashable, bool]:
+        """The columns that the measure could take as variables, and whether it does."""
+        used = set(self.preparation.variables if self.preparation else ())
+        usable = used.union(self.usable_columns)
+        return {name: name in used for name in self.kinds if name in usable}
+
+    @cached_property
+    def resolved(self) -> dict[str, Any]:
+        """What the defaults came to, as keywords that give these variables whatever the defaults are."""
+        steps, measure = self.preparation, self.measure
+        if not (steps and measure):
+            return {}
+        variables, transforms = steps.variables, steps.derivation.transforms
+        found = {
+            "columns": variables,
+            "types": {name: self.kinds[name] for name in variables if self.kinds[name] in KINDS},
+            "metric": self.options["metric"] if callable(self.options["metric"]) else measure.name,
+            "standardize": steps.standardization.name,
+            "missing": steps.recipe.missing,
+            "transform": {name: transforms[name].spelling for name in variables if name in transforms}
+            or None,
+            "weights": None
+            if steps.weights is None
+            else dict(zip(variables, steps.weights.tolist(), strict=True)),
+        }
+        return found | dict.fromkeys(("include", "ignore", "most_variable"))
+
+    def pinned(self, **change: Any) -> dict[str, Any]:
+        """The keywords, with no default left open."""
+        types = {**self.options.get("types", {}), **self.resolved.get("types", {})}
+        return {**self.options, **self.resolved, "types": types, **change}
+
+    def take(self, picked: Ints) -> "Space":
+        """Some of the clustered items, in this order, prepared and measured as before."""
+        measuring, rows = self.measuring, self.rows[picked]
+        return replace(
+            self,
+            rows=rows,
+            used_rows=rows if self.preparation and not self.of_columns else self.used_rows,
+            distances=self.distances.take(picked),
+            values=self.values[picked],
+            coordinates=None if self.coordinates is None else self.coordinates[picked],
+            measuring=measuring and replace(measuring, items=measuring.items[picked]),
+            case_weights=None if self.case_weights is None else self.case_weights[picked],
+        )
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        return {}
+
+    def remembered(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        """Work that a method's next fit in this space can use again."""
+        if key not in self.memo:
+            self.memo[key] = make()
+        return self.memo[key]
+
+    def on_input(self, by_row: np.ndarray, fill: float) -> np.ndarray:
+        """Spread one value a clustered item over all input items."""
+        spread = np.full((len(self.index), *by_row.shape[1:]), fill, by_row.dtype)
+        spread[self.rows] = by_row
+        return spread
+
+    def describe_size(self) -> str:
+        across = counted(len(self.variables), "row" if self.of_columns else "variable")
+        return counted(self.n, self.item_noun) + (f" × {across}" if self.variables else "")
+
+    def describe_measure(self) -> str:
+        altered = ["absolute values"] * (self.proximity.absolute and self.proximity.is_similarity)
+        altered += [word for word, keyword in _ALTERATIONS.items() if self.options[keyword]]
+        if not (self.measuring and self.preparation):
+            given = "similarities" if self.options.get("similarity") else "distances"
+            return ", ".join([f"precomputed {given}", *altered])
+        steps, measure, factors = self.preparation, self.measuring.measure, self.measuring.factors
+        powers = [f"{key}={self.options[key]:g}" for key in ("p", "r") if key in measure.keywords]
+        parts = [f"{measure.label} distance", *powers, *altered, *steps.derivation.describe(steps.variables)]
+        if measure.takes == "numbers":
+            parts.append(steps.standardization.label.lower() + (" by row" if steps.recipe.by_rows else ""))
+        if steps.weights is not None:
+            parts.append("weighted variables")
+        if factors:
+            kept = counted(
+                len(factors.variances), "varimax factor" if factors.rotated else "principal component"
+            )
+            parts.append(f"{kept} ({factors.variances.sum() / factors.total_variance:.0%} of the variance)")
+        return ", ".join(parts)
+
+    def describe_left_out(self) -> list[str]:
+        weights = self.case_weights
+        notes = [] if weights is None else [describe_case_weights(self.table, self.options, weights)]
+        if whole := self.table.attrs.get(SAMPLED_FROM):
+            notes.append(f"Views and statistics use a sample: {len(self.table):,} of {whole:,} rows.")
+        if len(excluded := self.excluded_rows):
+            names = listed(map(str, self.row_names[excluded]))
+            notes.append(f"{counted(len(excluded), 'row')} left out on request: {names}.")
+        if not self.preparation:
+            return notes
+        if len(dropped := self.incomplete_rows):
+            names = listed(map(str, self.row_names[dropped]))
+            notes.append(f"{counted(len(dropped), 'incomplete row')} left out: {names}.")
+        missing = self.preparation.recipe.missing
+        if missing != "drop" and (empty := int(np.isnan(self.values).sum())):
+            treatment = "imputed" if missing == "impute" else "skipped pair by pair"
+            notes.append(f"{counted(empty, 'empty cell')} {treatment}.")
+        if self.left_out:
+            columns = listed(f"{name} ({reason})" for name, reason in self.left_out.items())
+            notes.append(f"{'Not clustered' if self.of_columns else 'Not clustered on'}: {columns}.")
+        if texts := self._numbers_as_text:
+            notes.append(
+                f"Stored as text, so not taken as numbers: {listed(map(str, texts))}. "
+                "Convert them to numbers to cluster on them."
+            )
+        return notes
+
+
+_ALTERATIONS = {"reversed": "reverse", "measure rescaled 0 to 1": "rescale"}

@@ -1,0 +1,120 @@
+"""A table and the choices made about it. Every result of an explorer is derived from one, afresh."""
+
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from clusterwidgets.analysis.inputs.choices import Choices
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.hierarchical import TREES
+from clusterwidgets.analysis.methods.imported import importing
+from clusterwidgets.analysis.methods.registry import KEYWORDS, METHOD, family_of
+from clusterwidgets.analysis.results.family import Family
+from clusterwidgets.analysis.results.linkages import IMPORTED
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.tree import Tree
+from clusterwidgets.data.exclusion import excluded_mask
+from clusterwidgets.data.frames import as_frame, is_dask_frame
+from clusterwidgets.data.keywords import Keywords, one_of
+from clusterwidgets.data.refusals import Refusal, Remedy
+from clusterwidgets.data.roles import column_kinds, row_names
+
+Result = Tree | Partition
+
+
+@dataclass(frozen=True)
+class Analysis:
+    # A private copy of the table, once there has been a result.
+    table: Any
+    choices: Choices = field(default_factory=Choices)
+    # The Dask DataFrame that `table` is a sample of.
+    whole: Any = None
+    # The method of a tree that was built elsewhere.
+    imported: Family | None = None
+    # The keywords of the latest change, which must apply. Any older one may wait.
+    required: Collection[str] = ()
+
+    @staticmethod
+    def of(result: Result) -> "Analysis":
+        """The choices that give this result again."""
+        tree, imported = result if isinstance(result, Tree) else result.tree, None
+        if tree is not None and tree.method is IMPORTED:
+            # SciPy's order of children, in case an optimal order is to be undone.
+            linkage = tree.linkage
+            if "leaf_order" in tree.options:
+                linkage[:, :2].sort(axis=1)
+            imported = importing(linkage, tree.remarks)
+        method = IMPORTED.name if imported else result.options.get("method", getattr(result, "family", None))
+        analysis = Analysis(result.space.table, whole=getattr(result, "source", None), imported=imported)
+        return analysis.changed({**result.options, "method": method})._after(result.space)
+
+    @property
+    def family(self) -> Family:
+        return self._family_of(self.choices.get("method"))
+
+    @property
+    def gives_tree(self) -> bool:
+        return self.family is TREES or self.family is self.imported
+
+    def _family_of(self, method: Any) -> Family:
+        return self.imported if self.imported and method == IMPORTED.name else family_of(method)
+
+    def changed(self, change: Mapping[str, Any], required: bool = True) -> "Analysis":
+        change = self._family_of(change.get("method", self.choices.get("method"))).respell(change)
+        keywords: Keywords = KEYWORDS
+        if self.imported:
+            keywords = KEYWORDS | {"method": replace(METHOD, takes=one_of(*METHOD.takes.options, IMPORTED))}
+        return replace(
+            self, choices=self.choices.changed(change, keywords), required=[*change] if required else ()
+        )
+
+    def _for_family(self) -> tuple[Choices, list[str]]:
+        """A family is not told its own name, nor where its tree is to be cut."""
+        spared = ["height", "min_size", *["k"] * self.gives_tree, *["method"] * (self.family is not TREES)]
+        return self.choices.without(*spared), list(self.required)
+
+    def prepared(self, earlier: Space | None = None) -> Space:
+        """The table as the method would get it. `earlier`, a space of this table, serves again if it can."""
+        return self.family.prepare(self.table, *self._for_family(), earlier)
+
+    def derived(self, earlier: Space | None = None) -> tuple["Analysis", Result]:
+        family = self.family
+        data = self.whole if self.whole is not None and family.fit_partitions else self.table
+        result = family.derive(data, *self._for_family(), earlier)
+        whole = data if is_dask_frame(data) else self.whole
+        table = result.space.table if self.whole is None else self.table
+        return replace(self, table=table, whole=whole)._after(result.space), result
+
+    def _after(self, space: Space) -> "Analysis":
+        choices = self.choices.applied_in(space, self.family.units(space), self.family.keywords)
+        return replace(self, choices=choices, required=())
+
+    def ticking(self, used: Collection[Hashable], wanted: Collection[Hashable]) -> "Analysis":
+        """With the wanted columns in place of those used. The others stay free to follow the method."""
+        analysis = self.changed(self.choices.ticking(used, wanted), required=False)
+        if wanted:
+            try:
+                space = analysis.prepared()
+            except Refusal:  # Deriving it will say the same.
+                return analysis
+            ticked = {name for name, on in space.choosable_columns.items() if on}
+            if all(space.left_out.get(name) == "constant" for name in ticked.symmetric_difference(wanted)):
+                return analysis
+        # Taking a column away may bring others in, which only a list of all can prevent.
+        return self.changed({"columns": list(wanted), "most_variable": None})
+
+    def remedied(self, remedy: Remedy) -> "Analysis":
+        """A remedy's rows, columns and kinds add to those that were named before."""
+        change, before = dict(remedy.change), self.choices
+        if "ignore" in change:
+            change["ignore"] = [*before.get("ignore", ()), *change["ignore"]]
+        if "types" in change:
+            change["types"] = {**before.get("types", {}), **change["types"]}
+        if "exclude" in change and "exclude" in before:
+            table = as_frame(self.table)
+            names = row_names(table, column_kinds(table, before.get("types")), before.get("label"))
+            masks = [excluded_mask(each["exclude"], names, table.index) for each in (before, change)]
+            change["exclude"] = {"positions": np.flatnonzero(np.logical_or(*masks))}
+        return replace(self.changed(change), required=[*self.required, *change])

@@ -1,0 +1,108 @@
+"""`hierarchical`: from a table to a tree."""
+
+from dataclasses import replace
+from numbers import Real
+from typing import Annotated, Any, Unpack
+
+from clusterwidgets.analysis.inputs.keywords import TableOptions
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.results.family import Family
+from clusterwidgets.analysis.results.linkages import default_method, job_for
+from clusterwidgets.analysis.results.tree import Tree
+from clusterwidgets.data.keywords import (
+    Keyword,
+    Option,
+    Options,
+    described,
+    explained_by_docstrings,
+    one_of,
+    satisfying,
+    spelled_out,
+)
+from clusterwidgets.data.messages import choose
+from clusterwidgets.data.refusals import (
+    Conflict,
+    Remedy,
+)
+from clusterwidgets.engine.linkage import METHODS
+from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Merges
+from clusterwidgets.engine.linkage.ordering import MOST_ORDERED_ROWS, optimally_ordered
+from clusterwidgets.engine.runtime.memory import require_memory
+
+_ORDERS = one_of(Option("default", "As merged"), Option("optimal", "Optimal"))
+
+
+@explained_by_docstrings
+class OrderOptions(TableOptions, total=False):
+    leaf_order: Annotated[
+        str | None, Keyword("Leaf order", _ORDERS, "default", shown=lambda tree: tree.n <= MOST_ORDERED_ROWS)
+    ]
+    """The optimal one turns the branches so that like rows stand side by side. It takes up to 5,000 rows."""
+
+
+@explained_by_docstrings
+class TreeOptions(OrderOptions, total=False):
+    method: Annotated[str | None, Keyword("Linkage", one_of(*METHODS))]
+    """Default: Ward for Euclidean distance, else average; under a convention, that program's."""
+    beta: Annotated[
+        float | None,
+        Keyword(
+            "Beta",
+            satisfying(
+                lambda beta: type(beta) is not bool and isinstance(beta, Real) and (-1 <= float(beta) < 1),
+                "a number from -1 to below 1",
+                "number",
+            ),
+            shown=lambda tree: tree.method.name == "flexible",
+            now=lambda tree: tree.options.get("beta", CUSTOMARY_BETA),
+        ),
+    ]
+    """For the flexible linkage: from -1 (compact clusters) to below 1 (chains). Default: -0.25."""
+
+
+@spelled_out()
+def hierarchical(data: Any, **options: Unpack[TreeOptions]) -> Tree:
+    """Cluster the rows of a DataFrame or array into a tree.
+
+    Parameters:
+        data: The table, or a square matrix with `metric="precomputed"`. It is never changed.
+        **options: How to build the tree, and how to prepare and measure the table.
+
+    Returns:
+        The tree, to be cut into clusters.
+
+    Examples:
+        >>> import clusterwidgets as cw
+        >>> tree = cw.hierarchical(cw.datasets.usarrests(), method="complete")
+        >>> tree.cut(4).sizes.tolist()
+        [21, 11, 8, 10]
+    """
+    return TREES(data, options)
+
+
+def _fit(space: Space, keywords: Options) -> Tree:
+    # A default method is not recorded, so that it follows the measure when the tree is built again.
+    method = choose(METHODS, keywords["method"] or default_method(space), "method")
+    if "beta" in keywords and method.name != "flexible":
+        flexible = Remedy("Use the flexible linkage", method="flexible")
+        raise Conflict("applies only to the flexible linkage.", flexible, about="beta", beta=None)
+    require_leaf_order(keywords["leaf_order"], space)
+    merges = method.build(job_for(space, method, keywords["beta"]))
+    return Tree(space, method, in_leaf_order(merges, keywords["leaf_order"], space), keywords)
+
+
+def require_leaf_order(leaf_order: str, space: Space) -> None:
+    if leaf_order == "optimal":
+        if space.n > MOST_ORDERED_ROWS:
+            cause = f"takes up to {MOST_ORDERED_ROWS:,} rows, and this tree has {space.n:,}."
+            raise Conflict(cause, about="leaf_order", given=leaf_order, leaf_order=None)
+        require_memory(24 * space.n**2, f"Ordering {space.n:,} leaves", "Keep the order as merged.")
+
+
+def in_leaf_order(merges: Merges, leaf_order: str | None, space: Space) -> Merges:
+    if leaf_order != "optimal":
+        return merges
+    return replace(merges, linkage=optimally_ordered(merges.linkage, space.distances))
+
+
+TREES = Family("hierarchical", "a tree", "", "hierarchical", _fit, described(TreeOptions))

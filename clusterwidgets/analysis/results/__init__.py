@@ -1,0 +1,1 @@
+"""What users hold: trees and partitions, and placing new rows in them."""

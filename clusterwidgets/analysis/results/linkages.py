@@ -1,0 +1,87 @@
+"""Which hierarchical methods suit a table, and what they are given from it."""
+
+import numpy as np
+
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.data.messages import pickle_by_name, quoted
+from clusterwidgets.data.refusals import Conflict, Refusal, Remedy
+from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.linkage import METHODS, Method
+from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Job, Merges
+from clusterwidgets.engine.measures.source import PointDistances
+
+DEFAULT_METHODS = {"r": "complete", "spss": "average"}
+# Menus leave out what needs a matrix of distances beyond this many rows.
+MATRIX_ROWS = 60_000
+
+CANNOT_BUILD = "An imported tree cannot be built again. Choose a method to cluster its table with."
+
+
+def _cannot_build(job: Job) -> Merges:
+    raise Refusal(CANNOT_BUILD)
+
+
+IMPORTED = Method("imported", "Imported", _cannot_build)
+pickle_by_name([*METHODS, IMPORTED])
+
+
+def default_method(space: Space) -> str:
+    return DEFAULT_METHODS.get(space.convention or "", "ward" if _is_euclidean(space) else "average")
+
+
+def why_unsuitable(method: Method, space: Space) -> str | None:
+    if method.needs == "points" and _points(space) is None:
+        return "works on cluster centres, so it needs complete numeric variables and Euclidean distance."
+    if method.needs == "binary":
+        if not space.variables:
+            return "splits on variables, and distances have none."
+        if not (binary := _two_valued(space.values)).all():
+            variable = quoted(space.variables[binary.argmin()])
+            return f"needs binary variables, and {variable} has more than two values."
+    return None
+
+
+def offered_methods(space: Space) -> list[Method]:
+    """The methods for a menu: those that mean something for this data, and finish in reasonable time."""
+    has_centres = _is_euclidean(space) or space.measure is None or space.convention is not None
+    one_of_each = {method.needs: method for method in METHODS}
+    met = {needs for needs, method in one_of_each.items() if why_unsuitable(method, space) is None}
+
+    def suits(method: Method) -> bool:
+        # Ward is widely used on other distances; centroid and median then have no meaning left.
+        if method.geometric and method.name != "ward" and not has_centres:
+            return False
+        matrix_free = method.divisive or (method.geometric and _points(space) is not None)
+        small_enough = space.n <= MATRIX_ROWS or matrix_free or method.connected
+        return method.needs in met and space.n <= method.menu_rows and small_enough
+
+    return [method for method in METHODS if suits(method)]
+
+
+def job_for(space: Space, method: Method, beta: float | None) -> Job:
+    if reason := why_unsuitable(method, space):
+        any_measure = Remedy("Use DIANA, which takes any measure", method="diana")
+        raise Conflict(reason, any_measure, about="method", given=method.name, method=None)
+    points = _points(space) if method.needs == "points" else None
+    if method.needs == "binary":
+        values = space.values
+        points = np.where(np.isnan(values), np.nan, values == np.fmax.reduce(values, axis=0))
+    beta = CUSTOMARY_BETA if beta is None else float(beta)
+    origin = float(space.proximity.own_values(np.zeros(1))[0])
+    return Job(space.distances, points, beta, space.convention, origin, space.proximity.is_similarity)
+
+
+def _is_euclidean(space: Space) -> bool:
+    return space.measure is not None and space.measure.name in ("euclidean", "sqeuclidean")
+
+
+def _points(space: Space) -> Floats | None:
+    distances = space.distances
+    if isinstance(distances, PointDistances) and distances.metric.form in ("euclidean", "sqeuclidean"):
+        return distances.points
+    return None
+
+
+def _two_valued(values: Floats) -> np.ndarray:
+    low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    return ~((values > low) & (values < high)).any(axis=0)

@@ -1,0 +1,1 @@
+"""Whether clusters survive a disturbance of the table."""
