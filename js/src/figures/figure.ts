@@ -3,12 +3,12 @@
 import { h } from "../draw/dom";
 import { formatCount, formatNumber } from "../draw/format";
 import { Plot } from "../draw/plot";
+import { setColors } from "../draw/root";
 import { SvgPainter } from "../draw/svg-painter";
 import type { Theme } from "../draw/theme";
 import type { Store } from "../model/store";
-import type { Mounted } from "../views/mounted";
-import { setColors } from "../views/root";
 import { Key } from "./key";
+import type { Mounted } from "./mounted";
 import { trace } from "./trace";
 
 const MARGIN = 10;

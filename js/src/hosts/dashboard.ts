@@ -8,7 +8,7 @@ import type { Send, Step } from "../dashboard/page";
 import { uploader } from "../dashboard/upload";
 import { button } from "../draw/controls";
 import { fill, h } from "../draw/dom";
-import { themedRoot } from "../views/root";
+import { themedRoot } from "../draw/root";
 import base from "../views/styles/base.css";
 import header from "../views/styles/header.css";
 import { watchKernel } from "./kernel";

@@ -4,13 +4,13 @@ import { button } from "../draw/controls";
 import { fill } from "../draw/dom";
 import { LIGHT } from "../draw/theme";
 import { figureOf } from "../figures/figure";
+import { mountsOf } from "../figures/mounted";
 import { Clustering } from "../model/clustering";
 import type { Host } from "../model/host";
 import { unpack } from "../model/packing";
 import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "../model/payload";
 import { type Display, Store } from "../model/store";
 import { mount } from "../views/mount";
-import { mountsOf } from "../views/mounted";
 
 interface Answer {
   name: string;

@@ -1,11 +1,11 @@
 import { h } from "../draw/dom";
 import type { Context } from "../draw/plot";
-import { biplot } from "./biplot";
-import { controls } from "./controls";
-import { dendrogram } from "./dendrogram";
+import { biplot } from "./biplot/biplot";
+import { controls } from "./controls/controls";
+import { dendrogram } from "./dendrogram/dendrogram";
 import { drawer } from "./drawer";
 import { defaultRowSpan, heatmap, type RowSpan } from "./heatmap";
-import { parallel } from "./parallel";
+import { parallel } from "./parallel/parallel";
 import { silhouette } from "./silhouette";
 
 export function explorer(context: Context): HTMLElement {

@@ -8,6 +8,7 @@ import { clamp, Scale } from "../draw/scale";
 import { Clustering } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Scene } from "../model/scene";
+import { zoomButtons } from "./dendrogram/style";
 import {
   dragAlongLeaves,
   eachRun,
@@ -22,7 +23,6 @@ import {
   zoomAlongLeaves,
 } from "./parts/leaves";
 import { section } from "./parts/section";
-import { zoomButtons } from "./parts/tree-tools";
 
 const MOST_CUTS = 200;
 

@@ -11,6 +11,7 @@ import { newLane } from "../model/host";
 import { memo } from "../model/memo";
 import type { Span } from "../model/store";
 import { Tree } from "../model/tree";
+import { zoomButtons } from "./dendrogram/style";
 import { branchWidth, layOutBranches, paintBranches, paintSegment } from "./parts/branches";
 import { addCutHandle, paintCutLine } from "./parts/cut-handle";
 import { HeightAxis } from "./parts/height-axis";
@@ -28,7 +29,6 @@ import {
 } from "./parts/leaves";
 import { section } from "./parts/section";
 import { followViewport, locate, paintSpanImage, type Spanned } from "./parts/tiles";
-import { zoomButtons } from "./parts/tree-tools";
 
 /** z-scores, one run of `slots.length` a variable, with the variables in their own tree's order. */
 interface MatrixTile extends Spanned {

@@ -1,11 +1,11 @@
 import type { Context } from "../draw/plot";
+import { themedRoot } from "../draw/root";
 import { type Theme, themeBehind } from "../draw/theme";
+import { register } from "../figures/mounted";
 import type { Store } from "../model/store";
 import { explorer } from "./explorer";
-import { register } from "./mounted";
-import { followPython } from "./parts/needs-python";
+import { followPython } from "./needs-python";
 import { VIEWS } from "./registry";
-import { themedRoot } from "./root";
 import { STYLES } from "./styles";
 
 /** Show a view inside an element. Returns the function that takes it away again. */

@@ -2,19 +2,19 @@
 
 import type { Context } from "../draw/plot";
 import type { Scene } from "../model/scene";
-import { biplot } from "./biplot";
+import { biplot } from "./biplot/biplot";
 import { components } from "./checks/components";
 import { correlogram } from "./checks/correlogram";
 import { distributions } from "./checks/distributions";
 import { findings } from "./checks/findings";
-import { controls } from "./controls";
-import { dendrogram } from "./dendrogram";
+import { controls } from "./controls/controls";
+import { dendrogram } from "./dendrogram/dendrogram";
 import { fusion } from "./fusion";
 import { heatmap } from "./heatmap";
 import { icicle } from "./icicle";
 import { matrix } from "./matrix";
 import { outputs } from "./outputs";
-import { parallel } from "./parallel";
+import { parallel } from "./parallel/parallel";
 import { PROFILE_PAGES, PROFILE_VIEWS } from "./profiles";
 import { schedule } from "./schedule";
 import { silhouette } from "./silhouette";

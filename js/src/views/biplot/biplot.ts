@@ -1,20 +1,20 @@
-import { paintAxes, ticksOf } from "../draw/axes";
-import { button, menu, refill } from "../draw/controls";
-import { h } from "../draw/dom";
-import type { Painter } from "../draw/painter";
-import { type Context, Plot, type Point } from "../draw/plot";
-import type { RowMarks } from "../draw/row-layer";
-import { clamp } from "../draw/scale";
-import { BADGE_SIZE, centred, paintBadge, Room } from "../draw/text";
-import { memo } from "../model/memo";
-import type { Column } from "../model/scene";
-import { Selection } from "../model/selection";
-import { groupMeans, polygonTest } from "../model/summaries";
-import { paintArrows } from "./parts/arrows";
-import { BiplotAxes, scalesFor } from "./parts/biplot-axes";
-import { namePainter, OUTLINES, outlinePainter } from "./parts/biplot-marks";
-import { Iterations } from "./parts/iterations";
-import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, showRowTip, spread } from "./parts/rows";
+import { paintAxes, ticksOf } from "../../draw/axes";
+import { button, menu, refill } from "../../draw/controls";
+import { h } from "../../draw/dom";
+import type { Painter } from "../../draw/painter";
+import { type Context, Plot, type Point } from "../../draw/plot";
+import type { RowMarks } from "../../draw/row-layer";
+import { clamp } from "../../draw/scale";
+import { BADGE_SIZE, centred, paintBadge, Room } from "../../draw/text";
+import { memo } from "../../model/memo";
+import type { Column } from "../../model/scene";
+import { Selection } from "../../model/selection";
+import { groupMeans, polygonTest } from "../../model/summaries";
+import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, showRowTip, spread } from "../parts/rows";
+import { paintArrows } from "./arrows";
+import { BiplotAxes, scalesFor } from "./axes";
+import { Iterations } from "./iterations";
+import { namePainter, OUTLINES, outlinePainter } from "./marks";
 
 /** Up to this many rows are named without being asked. */
 const NAMED_ROWS = 32;

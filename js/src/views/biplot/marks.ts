@@ -7,7 +7,7 @@ import type { Clustering } from "../../model/clustering";
 import { memo } from "../../model/memo";
 import type { Store } from "../../model/store";
 import { groupEllipses, groupHulls, groupMeans, sortedByX } from "../../model/summaries";
-import { MOST_SUMMARISED } from "./rows";
+import { MOST_SUMMARISED } from "../parts/rows";
 
 export const OUTLINES = ["Hulls", "Ellipses", "Stars", "No outlines"].map((label) => ({
   value: label,

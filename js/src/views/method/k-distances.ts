@@ -5,8 +5,8 @@ import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
-import { followAnswer } from "./answer";
-import { paintCutLine } from "./cut-handle";
+import { followAnswer } from "../parts/answer";
+import { paintCutLine } from "../parts/cut-handle";
 
 interface Curve {
   ranks: Int32Array;

@@ -1,14 +1,14 @@
 /** The menus that rebuild the tree, and what was used and left out. */
 
-import { button, checkbox, dropdown, field, refill } from "../draw/controls";
-import { fill, h } from "../draw/dom";
-import { formatCount } from "../draw/format";
-import type { Context } from "../draw/plot";
-import { settingControl } from "../draw/setting";
-import type { Setting } from "../model/payload";
-import type { Store } from "../model/store";
+import { button, checkbox, dropdown, field, refill } from "../../draw/controls";
+import { fill, h } from "../../draw/dom";
+import { formatCount } from "../../draw/format";
+import type { Context } from "../../draw/plot";
+import { settingControl } from "../../draw/setting";
+import type { Setting } from "../../model/payload";
+import type { Store } from "../../model/store";
 import { exportMenu } from "./export-menu";
-import { search } from "./parts/search";
+import { search } from "./search";
 
 const LISTED_COLUMNS = 200;
 const PYTHON_LOST =

@@ -1,13 +1,13 @@
 /** Where a flat partition has no tree to cut: its own control, over WSS and silhouette by k. */
 
-import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../draw/axes";
-import { button, refill } from "../draw/controls";
-import { h } from "../draw/dom";
-import { formatNumber } from "../draw/format";
-import type { Painter } from "../draw/painter";
-import { type Context, Plot, type Point, within } from "../draw/plot";
-import { clamp, Scale } from "../draw/scale";
-import { kDistances } from "./parts/k-distances";
+import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
+import { button, refill } from "../../draw/controls";
+import { h } from "../../draw/dom";
+import { formatNumber } from "../../draw/format";
+import type { Painter } from "../../draw/painter";
+import { type Context, Plot, type Point, within } from "../../draw/plot";
+import { clamp, Scale } from "../../draw/scale";
+import { kDistances } from "./k-distances";
 
 const LEAST_REACH = 12;
 

@@ -1,5 +1,5 @@
-import { h } from "../draw/dom";
-import type { Context } from "../draw/plot";
+import { h } from "../../draw/dom";
+import type { Context } from "../../draw/plot";
 import { header } from "./header";
 import { readouts } from "./readouts";
 

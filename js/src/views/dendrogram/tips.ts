@@ -4,7 +4,7 @@ import type { Context, Plot, Point } from "../../draw/plot";
 import type { Clustering } from "../../model/clustering";
 import type { Scene } from "../../model/scene";
 import type { Store } from "../../model/store";
-import { formatMean } from "./shared";
+import { formatMean } from "../profiles/shared";
 
 type Line = [name: string, value: string];
 

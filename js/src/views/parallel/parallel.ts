@@ -1,19 +1,19 @@
-import { button, refill } from "../draw/controls";
-import { h } from "../draw/dom";
-import { formatCount, formatNumber } from "../draw/format";
-import type { Painter } from "../draw/painter";
-import { type Context, type Drag, Plot, type Point } from "../draw/plot";
-import type { RowMarks } from "../draw/row-layer";
-import { clamp } from "../draw/scale";
-import { BADGE_SIZE, paintBadge } from "../draw/text";
-import type { Grouping } from "../model/clustering";
-import { memo } from "../model/memo";
-import type { Column } from "../model/scene";
-import { Selection } from "../model/selection";
-import type { Span } from "../model/store";
-import { groupCentres } from "../model/summaries";
-import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes } from "./parts/parallel-axes";
-import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, showRowTip, spread } from "./parts/rows";
+import { button, refill } from "../../draw/controls";
+import { h } from "../../draw/dom";
+import { formatCount, formatNumber } from "../../draw/format";
+import type { Painter } from "../../draw/painter";
+import { type Context, type Drag, Plot, type Point } from "../../draw/plot";
+import type { RowMarks } from "../../draw/row-layer";
+import { clamp } from "../../draw/scale";
+import { BADGE_SIZE, paintBadge } from "../../draw/text";
+import type { Grouping } from "../../model/clustering";
+import { memo } from "../../model/memo";
+import type { Column } from "../../model/scene";
+import { Selection } from "../../model/selection";
+import type { Span } from "../../model/store";
+import { groupCentres } from "../../model/summaries";
+import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, showRowTip, spread } from "../parts/rows";
+import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes } from "./axes";
 
 const GRAB = 12;
 /** With one variable, each row is a stroke across its axis. */

@@ -1,16 +1,16 @@
-import { h } from "../draw/dom";
-import { counted, formatNumber } from "../draw/format";
-import { alongTree, Oriented } from "../draw/oriented";
-import type { Painter } from "../draw/painter";
-import { type Context, Plot, type Point } from "../draw/plot";
-import { centred, fitted, Room, textWidth } from "../draw/text";
-import { NOISE } from "../model/clustering";
-import { memo } from "../model/memo";
-import type { Span } from "../model/store";
-import { method } from "./method";
-import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } from "./parts/branches";
-import { addCutHandle, paintCutLine } from "./parts/cut-handle";
-import { HeightAxis } from "./parts/height-axis";
+import { h } from "../../draw/dom";
+import { counted, formatNumber } from "../../draw/format";
+import { alongTree, Oriented } from "../../draw/oriented";
+import type { Painter } from "../../draw/painter";
+import { type Context, Plot, type Point } from "../../draw/plot";
+import { centred, fitted, Room, textWidth } from "../../draw/text";
+import { NOISE } from "../../model/clustering";
+import { memo } from "../../model/memo";
+import type { Span } from "../../model/store";
+import { method } from "../method/method";
+import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } from "../parts/branches";
+import { addCutHandle, paintCutLine } from "../parts/cut-handle";
+import { HeightAxis } from "../parts/height-axis";
 import {
   dragAlongLeaves,
   eachCluster,
@@ -26,12 +26,12 @@ import {
   stripAnnotations,
   veilUnselected,
   zoomAlongLeaves,
-} from "./parts/leaves";
-import { rail } from "./parts/rail";
-import { showRowTip } from "./parts/rows";
-import { section } from "./parts/section";
-import { stripLegends, treeOptions, zoomButtons } from "./parts/tree-tools";
-import { nodeTips } from "./profiles/tips";
+} from "../parts/leaves";
+import { showRowTip } from "../parts/rows";
+import { section } from "../parts/section";
+import { rail } from "./rail";
+import { stripLegends, treeOptions, zoomButtons } from "./style";
+import { nodeTips } from "./tips";
 
 const CLUSTER_STRIP = 14;
 const ANNOTATION_STRIP = 11;

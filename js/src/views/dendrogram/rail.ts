@@ -5,8 +5,8 @@ import { alongTree, Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
-import { dragCut, paintCutLine } from "./cut-handle";
-import type { HeightAxis } from "./height-axis";
+import { dragCut, paintCutLine } from "../parts/cut-handle";
+import type { HeightAxis } from "../parts/height-axis";
 
 const GAP = 8;
 

@@ -1,13 +1,13 @@
 /** Everything that can be taken away. Figures are drawn here; files come down from Python. */
 
-import { button, checkbox, dropdown, menu } from "../draw/controls";
-import { fill, h } from "../draw/dom";
-import type { Context } from "../draw/plot";
-import { LIGHT } from "../draw/theme";
-import { figureOf, titleOf } from "../figures/figure";
-import { download, pngFile, svgFile } from "../figures/files";
-import type { Store } from "../model/store";
-import { mountsOf } from "./mounted";
+import { button, checkbox, dropdown, menu } from "../../draw/controls";
+import { fill, h } from "../../draw/dom";
+import type { Context } from "../../draw/plot";
+import { LIGHT } from "../../draw/theme";
+import { figureOf, titleOf } from "../../figures/figure";
+import { download, pngFile, svgFile } from "../../figures/files";
+import { mountsOf } from "../../figures/mounted";
+import type { Store } from "../../model/store";
 
 /** As in `export/table.py`. */
 const SILHOUETTE_ROWS = 20_000;

@@ -1,16 +1,16 @@
 /** The numbers of the current cut. A number that Python has not sent yet shows as pending. */
 
-import { button } from "../draw/controls";
-import { fill, h } from "../draw/dom";
-import { counted, formatCount, formatNumber } from "../draw/format";
-import { beforeFrame } from "../draw/frame";
-import type { Context } from "../draw/plot";
-import { NOISE } from "../model/clustering";
-import type { Store } from "../model/store";
-import { clusterEditor } from "./parts/cluster-editor";
-import { progressBar } from "./parts/progress";
-import { clusterDisc } from "./parts/section";
-import { describing } from "./profiles/tips";
+import { button } from "../../draw/controls";
+import { fill, h } from "../../draw/dom";
+import { counted, formatCount, formatNumber } from "../../draw/format";
+import { beforeFrame } from "../../draw/frame";
+import type { Context } from "../../draw/plot";
+import { NOISE } from "../../model/clustering";
+import type { Store } from "../../model/store";
+import { describing } from "../dendrogram/tips";
+import { clusterDisc } from "../parts/section";
+import { clusterEditor } from "./cluster-editor";
+import { progressBar } from "./progress";
 
 const WEAK_SILHOUETTE = 0.25;
 const MOST_CHIPS = 40;

@@ -1,4 +1,4 @@
-import type { Context } from "../../draw/plot";
+import type { Context } from "../draw/plot";
 
 /** Without Python, whatever is marked `cw-needs-python` goes inactive, also if it is made later. */
 export function followPython({ store, signal }: Context, root: HTMLElement): void {

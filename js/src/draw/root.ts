@@ -1,5 +1,5 @@
-import { h } from "../draw/dom";
-import { type Theme, themeBehind } from "../draw/theme";
+import { h } from "./dom";
+import { type Theme, themeBehind } from "./theme";
 
 const CSS_COLORS = ["background", "text", "muted", "line", "grid", "accent", "warning"] as const;
 

@@ -2,8 +2,8 @@ import { button, checkbox, dropdown, field, menu, refill } from "../../draw/cont
 import { h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
 import type { Display } from "../../model/store";
-import { stripAnnotations } from "./leaves";
-import { legend } from "./rows";
+import { stripAnnotations } from "../parts/leaves";
+import { legend } from "../parts/rows";
 
 const HEIGHT_SCALES: { value: Display["heightScale"]; label: string }[] = [
   { value: "linear", label: "Linear" },
