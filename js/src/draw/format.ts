@@ -20,6 +20,21 @@ export function formatBriefly(value: number, digits: number): string {
     : formatNumber(value, digits).replace(",", "");
 }
 
+export const formatShare = format(".0%");
+export const formatSigned = (value: number) => format(Math.abs(value) < 10 ? "+.2f" : "+,.0f")(value);
+
+export function formatMean(value: number | null, isShare: boolean, digits = 3): string {
+  return value === null ? "–" : isShare ? formatShare(value) : formatNumber(value, digits);
+}
+
+export function formatP(p: number | null): string {
+  return p === null ? "–" : p < 0.001 ? "< 0.001" : p.toFixed(3);
+}
+
+export function formatPercent(share: number, decimals = 1): string {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

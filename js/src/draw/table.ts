@@ -38,3 +38,8 @@ export function dataTable(label: string, table: Table, options: TableOptions = {
   const attributes = { class: "cw-table", role: "region", "aria-label": label, tabindex: 0 };
   return h("div", attributes, h("table", {}, head, h("tbody", {}, ...rows)));
 }
+
+/** For a heading that may be cut short. */
+export function titled(text: string): HTMLElement {
+  return h("span", { title: text }, text);
+}

@@ -1,3 +1,4 @@
+import { clamp } from "./scale";
 export interface Theme {
   dark: boolean;
   background: string;
@@ -40,44 +41,46 @@ const DARK: Theme = {
   diverging: ["#8cc0f5", "#3b6599", "#22242a", "#9c4a37", "#f7a17f"],
 };
 
-export type Rgb = [number, number, number];
-
-export function rgb(hex: string): Rgb {
-  const value = Number.parseInt(hex.slice(1), 16);
+export function rgb(color: string): number[] {
+  const value = Number.parseInt(color.slice(1), 16);
   return [value >> 16, (value >> 8) & 255, value & 255];
 }
 
 const luminance = ([r, g, b]: number[]) => (0.299 * r + 0.587 * g + 0.114 * b) / 255;
 
 /** Black or white, whichever reads on this colour. */
-export function inkOn(hex: string): string {
+export function inkOn(color: string): string {
   const linear = (value: number) => (value <= 10 ? value / 3295 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  const [r, g, b] = rgb(hex).map(linear);
+  const [r, g, b] = rgb(color).map(linear);
   // WCAG's luminance. White reads better on colour, so it is used for as long as its contrast is 4.5.
   return 0.2126 * r + 0.7152 * g + 0.0722 * b > 0.183 ? "#000000" : "#ffffff";
 }
 
+export function hex(channels: Iterable<number>): string {
+  return `#${Array.from(channels, (value) => value.toString(16).padStart(2, "0")).join("")}`;
+}
+
+function blend(stops: string[], share: number): number[] {
+  const along = clamp(share, 0, 1) * (stops.length - 1);
+  const stop = Math.min(Math.floor(along), stops.length - 2);
+  const [from, to] = [rgb(stops[stop]), rgb(stops[stop + 1])];
+  return from.map((value, i) => Math.round(value + (to[i] - value) * (along - stop)));
+}
+
 /** 256 opaque pixels running through the stops. */
 export function ramp(stops: string[]): Uint32Array {
-  const colors = stops.map(rgb);
-  const bytes = new Uint8Array(1024).fill(255);
-  for (let i = 0; i < 256; i++) {
-    const along = (i / 255) * (colors.length - 1);
-    const stop = Math.min(Math.floor(along), colors.length - 2);
-    colors[stop].forEach((from, channel) => {
-      bytes[4 * i + channel] = Math.round(from + (colors[stop + 1][channel] - from) * (along - stop));
-    });
-  }
-  return new Uint32Array(bytes.buffer);
+  const pixels = Array.from({ length: 256 }, (_, i) => [...blend(stops, i / 255), 255]);
+  return new Uint32Array(Uint8Array.from(pixels.flat()).buffer);
 }
 
 /** The colour at a share of the way through the stops. */
 export function rampColor(stops: string[], share: number): string {
-  const along = Math.max(0, Math.min(share, 1)) * (stops.length - 1);
-  const stop = Math.min(Math.floor(along), stops.length - 2);
-  const [from, to] = [rgb(stops[stop]), rgb(stops[stop + 1])];
-  const channels = from.map((value, i) => Math.round(value + (to[i] - value) * (along - stop)));
-  return `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
+  return hex(blend(stops, share));
+}
+
+/** Gives an element a background, and the text that reads on it. */
+export function tint({ style }: HTMLElement, background: string): void {
+  Object.assign(style, { background, color: inkOn(background) });
 }
 
 /** Follows whatever the element sits on, which works in any host without knowing its class names. */

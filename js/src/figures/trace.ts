@@ -3,6 +3,7 @@
 import type { Box } from "../draw/painter";
 import { Plot } from "../draw/plot";
 import type { SvgPainter } from "../draw/svg-painter";
+import { hex } from "../draw/theme";
 
 let swatch: CanvasRenderingContext2D | undefined;
 const plainColors = new Map<string, [hex: string, alpha: number]>();
@@ -18,8 +19,7 @@ function plainColor(color: string): [hex: string, alpha: number] {
     swatch.fillStyle = color;
     swatch.fillRect(0, 0, 1, 1);
     const { data } = swatch.getImageData(0, 0, 1, 1);
-    const hex = Array.from(data.subarray(0, 3), (channel) => channel.toString(16).padStart(2, "0"));
-    plain = [`#${hex.join("")}`, data[3] / 255];
+    plain = [hex(data.subarray(0, 3)), data[3] / 255];
     plainColors.set(color, plain);
   }
   return plain;

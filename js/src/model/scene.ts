@@ -1,5 +1,5 @@
 import { bisectLeft } from "d3-array";
-import type { ColumnPayload, ScenePayload } from "./payload";
+import type { ColumnPayload, ScenePayload, Setting } from "./payload";
 import { Tree } from "./tree";
 
 export interface Column {
@@ -64,6 +64,16 @@ export class Scene {
 
   name(slot: number): string {
     return this.payload.names?.[slot] ?? String(this.payload.ids[slot]);
+  }
+
+  /** The slot of a position in the user's table; null if that row is not among those held. */
+  slotOf(row: number): number | null {
+    const slot = this.payload.ids.indexOf(row);
+    return slot < 0 ? null : slot;
+  }
+
+  setting(keyword: string): Setting | undefined {
+    return this.payload.header.settings.find((setting) => setting.keyword === keyword);
   }
 
   position(slot: number): number {

@@ -12,7 +12,6 @@ import { memo } from "../model/memo";
 import type { Tile } from "../model/payload";
 import type { Span } from "../model/store";
 import {
-  dragAlongLeaves,
   eachCluster,
   hoveredPixels,
   LEAVES_LEFT,
@@ -23,9 +22,9 @@ import {
   paintLeafNames,
   positionAt,
   veilUnselected,
-  zoomAlongLeaves,
 } from "./parts/leaves";
 import { followViewport, locate, paintSpanImage } from "./parts/tiles";
+import { dragAlongLeaves, zoomAlongLeaves } from "./parts/zoom";
 
 /** The pixels between which a plot of this height lays out its leaves, top to bottom. */
 export type RowSpan = (plot: Plot) => Span;

@@ -8,9 +8,7 @@ import { clamp, Scale } from "../draw/scale";
 import { Clustering } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Scene } from "../model/scene";
-import { zoomButtons } from "./dendrogram/style";
 import {
-  dragAlongLeaves,
   eachRun,
   hoveredPixels,
   LEAVES_LEFT,
@@ -20,9 +18,9 @@ import {
   paintLeafNames,
   positionAt,
   veilUnselected,
-  zoomAlongLeaves,
 } from "./parts/leaves";
 import { section } from "./parts/section";
+import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "./parts/zoom";
 
 const MOST_CUTS = 200;
 

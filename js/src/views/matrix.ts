@@ -11,12 +11,10 @@ import { newLane } from "../model/host";
 import { memo } from "../model/memo";
 import type { Span } from "../model/store";
 import { Tree } from "../model/tree";
-import { zoomButtons } from "./dendrogram/style";
 import { branchWidth, layOutBranches, paintBranches, paintSegment } from "./parts/branches";
 import { addCutHandle, paintCutLine } from "./parts/cut-handle";
 import { HeightAxis } from "./parts/height-axis";
 import {
-  dragAlongLeaves,
   eachCluster,
   hoveredPixels,
   leafNames,
@@ -25,10 +23,10 @@ import {
   paintLeafNames,
   positionAt,
   veilUnselected,
-  zoomAlongLeaves,
 } from "./parts/leaves";
 import { section } from "./parts/section";
 import { followViewport, locate, paintSpanImage, type Spanned } from "./parts/tiles";
+import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "./parts/zoom";
 
 /** z-scores, one run of `slots.length` a variable, with the variables in their own tree's order. */
 interface MatrixTile extends Spanned {

@@ -3,7 +3,8 @@ import { fill, h } from "../draw/dom";
 import type { Context } from "../draw/plot";
 import { type Cell, dataTable, type Table } from "../draw/table";
 import { followAnswer } from "./parts/answer";
-import { clusterDisc, section } from "./parts/section";
+import { clusterDisc } from "./parts/clusters";
+import { section } from "./parts/section";
 
 interface Outputs {
   tables: { title: string; table: Table; cut: boolean }[];

@@ -15,10 +15,22 @@ import { icicle } from "./icicle";
 import { matrix } from "./matrix";
 import { outputs } from "./outputs";
 import { parallel } from "./parallel/parallel";
-import { PROFILE_PAGES, PROFILE_VIEWS } from "./profiles";
+import { boxes } from "./profiles/boxes";
+import { crosstab } from "./profiles/crosstab";
+import { descriptions } from "./profiles/descriptions";
+import { differences } from "./profiles/differences";
+import { discriminant } from "./profiles/discriminant";
+import { importance } from "./profiles/importance";
+import { members } from "./profiles/members";
+import { clusterStars, raysOf, rowStars } from "./profiles/stars";
+import { anova, statistics } from "./profiles/tables";
 import { schedule } from "./schedule";
 import { silhouette } from "./silhouette";
-import { TRUST_PAGES, TRUST_VIEWS } from "./trust";
+import { agreement } from "./trust/agreement";
+import { linkages } from "./trust/linkages";
+import { stability } from "./trust/stability";
+import { tanglegram } from "./trust/tanglegram";
+import { vote } from "./trust/vote";
 
 export const VIEWS: Record<string, (context: Context) => HTMLElement> = {
   controls,
@@ -32,8 +44,22 @@ export const VIEWS: Record<string, (context: Context) => HTMLElement> = {
   icicle,
   outputs,
   matrix,
-  ...TRUST_VIEWS,
-  ...PROFILE_VIEWS,
+  vote,
+  stability,
+  linkages,
+  tanglegram,
+  agreement,
+  descriptions,
+  differences,
+  statistics,
+  "cluster-boxes": boxes,
+  "cluster-stars": clusterStars,
+  "row-stars": rowStars,
+  members,
+  importance,
+  anova,
+  crosstab,
+  discriminant,
   findings,
   distributions,
   correlations: correlogram,
@@ -49,25 +75,32 @@ export interface Page {
   suits?(scene: Scene): boolean;
 }
 
+const isTree = (scene: Scene) => scene.isTree;
+const hasVariables = ({ variables }: Scene) => variables.length > 0;
+const hasPairs = ({ variables }: Scene) => variables.length > 1;
+const hasRays = (scene: Scene) => raysOf(scene).length > 2;
+const hasCategories = ({ variables, payload }: Scene) =>
+  payload.annotations.length > 0 || variables.some(({ levels }) => levels);
+
 export const PAGES: Page[] = [
   { tab: "Checks", label: "Findings", views: ["findings"] },
-  {
-    tab: "Checks",
-    label: "Distributions",
-    views: ["distributions"],
-    suits: (scene) => scene.variables.length > 0,
-  },
-  {
-    tab: "Checks",
-    label: "Correlations",
-    views: ["correlations"],
-    suits: (scene) => scene.variables.length > 1,
-  },
+  { tab: "Checks", label: "Distributions", views: ["distributions"], suits: hasVariables },
+  { tab: "Checks", label: "Correlations", views: ["correlations"], suits: hasPairs },
   { tab: "Checks", label: "Components", views: ["components"] },
-  ...TRUST_PAGES,
-  ...PROFILE_PAGES,
-  { tab: "Data heatmap", views: ["matrix"], suits: (scene) => scene.variables.length > 0 },
+  { tab: "How many", views: ["vote"], suits: ({ n, payload }) => n > 2 && payload.header.takesK },
+  { tab: "Trust", label: "Stability", views: ["stability"] },
+  { tab: "Trust", label: "Linkages", views: ["linkages"], suits: isTree },
+  { tab: "Trust", label: "Tanglegram", views: ["tanglegram"], suits: isTree },
+  { tab: "Trust", label: "Two partitions", views: ["agreement"] },
+  { tab: "Profiles", label: "Summary", views: ["descriptions", "differences"], suits: hasVariables },
+  { tab: "Profiles", label: "Spread", views: ["statistics", "cluster-boxes"], suits: hasVariables },
+  { tab: "Profiles", label: "Stars", views: ["cluster-stars", "row-stars"], suits: hasRays },
+  { tab: "Profiles", label: "Members", views: ["members"] },
+  { tab: "Profiles", label: "Importance", views: ["importance", "anova"], suits: hasVariables },
+  { tab: "Profiles", label: "Cross-table", views: ["crosstab"], suits: hasCategories },
+  { tab: "Profiles", label: "Discriminant", views: ["discriminant"], suits: hasVariables },
+  { tab: "Data heatmap", views: ["matrix"], suits: hasVariables },
   { tab: "Output", views: ["outputs"], suits: (scene) => !scene.isTree },
-  { tab: "Schedule", views: ["schedule", "fusion"], suits: (scene) => scene.isTree },
-  { tab: "Icicle", views: ["icicle"], suits: (scene) => scene.isTree },
+  { tab: "Schedule", views: ["schedule", "fusion"], suits: isTree },
+  { tab: "Icicle", views: ["icicle"], suits: isTree },
 ];

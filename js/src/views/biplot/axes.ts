@@ -2,6 +2,7 @@
 
 import { AXIS_BOTTOM, AXIS_LEFT } from "../../draw/axes";
 import type { Option } from "../../draw/controls";
+import { formatPercent } from "../../draw/format";
 import { Scale } from "../../draw/scale";
 import { memo } from "../../model/memo";
 import type { ColumnPayload } from "../../model/payload";
@@ -68,7 +69,7 @@ export class BiplotAxes {
     const { shares } = this.store.scene.payload.components;
     const name = this.columns[axis].name;
     if (component === null) return name;
-    return `${name.replace("PCo", "Principal coordinate ")} (${(100 * shares[component]).toFixed(1)}%)`;
+    return `${name.replace("PCo", "Principal coordinate ")} (${formatPercent(shares[component])})`;
   }
 
   /** Fall back on the first components where the scene lacks what was chosen. UMAP is asked for again. */

@@ -1,14 +1,14 @@
 import { button, checkbox, menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
-import { counted } from "../../draw/format";
+import { counted, formatPercent } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
-import { inkOn, rampColor } from "../../draw/theme";
+import { rampColor, tint } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
-import { section } from "../parts/section";
-import { panes, rowHeading, someOf } from "./panes";
+import { panes, section } from "../parts/section";
 import { RULES, type Scree, screePlot } from "./scree";
+import { rowHeading, someOf } from "./shared";
 
 interface Loadings {
   table: Table;
@@ -71,12 +71,12 @@ export function components(context: Context): HTMLElement {
     fill(body, found && shadedTable(found));
     const keyword = args().rotated ? "factors" : "components";
     const noun = args().rotated ? "factor" : "component";
-    const offered = store.scene.payload.header.settings.find((setting) => setting.keyword === keyword);
+    const offered = store.scene.setting(keyword);
     const inUse = offered?.value === count();
     const text = inUse ? "Cluster on the variables again" : `Cluster on ${counted(count(), noun)}`;
     const share = found?.explained.reduce((sum, each) => sum + each, 0) ?? 0;
     const notes = found
-      ? [`${(100 * share).toFixed(1)}% of the variance`, someOf(found.table.index.length, found.of)]
+      ? [`${formatPercent(share)} of the variance`, someOf(found.table.index.length, found.of)]
       : [];
     fill(
       footer,
@@ -96,14 +96,12 @@ export function components(context: Context): HTMLElement {
     return dataTable("Loadings", whole, {
       rowHeading,
       columnHeading: (name, i) =>
-        i < explained.length ? `${name} (${(100 * explained[i]).toFixed(0)}%)` : name,
+        i < explained.length ? `${name} (${formatPercent(explained[i], 0)})` : name,
       decorate(cell, value, _, column) {
         const shaded = column < explained.length;
         if (typeof value !== "number" || Number.isNaN(value)) return fill(cell, "–");
         cell.textContent = value.toFixed(percent && shaded ? 1 : 3).replace("-", "−");
-        if (!shaded) return;
-        const background = rampColor(context.theme.diverging, 0.5 + (0.4 * value) / largest);
-        Object.assign(cell.style, { background, color: inkOn(background) });
+        if (shaded) tint(cell, rampColor(context.theme.diverging, 0.5 + (0.4 * value) / largest));
       },
     });
   }

@@ -1,15 +1,15 @@
 import { paintColorBar } from "../../draw/axes";
 import { fill, h } from "../../draw/dom";
-import { formatCount, formatNumber } from "../../draw/format";
+import { formatCount, formatNumber, formatP } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { dataTable } from "../../draw/table";
 import { fitted, textWidth } from "../../draw/text";
 import { rampColor } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
-import { section } from "../parts/section";
+import { panes, section } from "../parts/section";
 import { leaveColumnOut } from "./leaving-out";
-import { panes, rowHeading, someOf } from "./panes";
+import { rowHeading, someOf } from "./shared";
 
 /** Square matrices, row after row, with the variables in cluster order. */
 interface Correlations {
@@ -32,7 +32,6 @@ const [LOW_KMO, HIGH_VIF] = [0.5, 10];
 const NUMBERED_CELL = 25;
 const LEGEND = 30;
 
-const describeP = (p: number) => (p < 0.001 ? "< 0.001" : p.toFixed(3));
 const short = (r: number) => r.toFixed(2).replace("0.", ".").replace("-.00", ".00").replace("-", "−");
 
 export function correlogram(context: Context): HTMLElement {
@@ -114,7 +113,7 @@ export function correlogram(context: Context): HTMLElement {
       const at = row * names.length + column;
       plot.showTip(point, `${names[row]} and ${names[column]}`, [
         ["r", Number.isNaN(r[at]) ? "undefined" : r[at].toFixed(3)],
-        ["p", Number.isNaN(p[at]) ? "undefined" : describeP(p[at])],
+        ["p", Number.isNaN(p[at]) ? "undefined" : formatP(p[at])],
         ["Rows", formatCount(counts[at])],
       ]);
     },
@@ -123,7 +122,7 @@ export function correlogram(context: Context): HTMLElement {
   function verdicts({ kmo, word, bartlett, refusal }: Correlations): HTMLElement[] {
     if (!bartlett) return [h("p", {}, refusal)];
     const [chiSquare, df, p] = bartlett;
-    const test = `χ² = ${formatNumber(chiSquare, 4)} on ${formatCount(df)} df, p ${p < 0.001 ? "" : "= "}${describeP(p)}`;
+    const test = `χ² = ${formatNumber(chiSquare, 4)} on ${formatCount(df)} df, p ${p < 0.001 ? "" : "= "}${formatP(p)}`;
     const meaning = p < 0.05 ? "The variables are correlated." : "The variables may well be uncorrelated.";
     const overall = h("b", { "data-stat": "kmo", "data-value": kmo ?? undefined }, `KMO ${kmo?.toFixed(2)}`);
     return [

@@ -8,9 +8,9 @@ import { clamp, Scale } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
 import { fitted, textWidth } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
-import { section } from "../parts/section";
+import { panes, section } from "../parts/section";
 import { excludeRows } from "./leaving-out";
-import { panes, rowHeading, someOf } from "./panes";
+import { rowHeading, someOf } from "./shared";
 
 interface Distributions {
   summary: Table;

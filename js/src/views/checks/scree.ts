@@ -1,5 +1,5 @@
 import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
-import { formatNumber } from "../../draw/format";
+import { formatNumber, formatPercent } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
@@ -68,7 +68,7 @@ export function screePlot(
       painter.circle(x, y, 3.6, { fill, stroke: theme.accent, width: 1.5 });
       if (i && i === retained.acceleration) painter.circle(x, y, 7.5, { stroke: theme.text, width: 1.2 });
       if (i < count && across.step >= 28) {
-        const share = `${(100 * lines.explained[i]).toFixed(0)}%`;
+        const share = formatPercent(lines.explained[i], 0);
         painter.text(share, x + 8, y - 9, { color: theme.text, size: 10, halo: theme.background });
       }
     });
@@ -84,8 +84,8 @@ export function screePlot(
       const [place, { lines }] = [placeAt(scree, point), scree];
       plot.showTip(point, scree.names[place], [
         ["Eigenvalue", formatNumber(lines.eigenvalue[place], 4)],
-        ["Explained", `${(100 * lines.explained[place]).toFixed(1)}%`],
-        ["Cumulative", `${(100 * lines.cumulative[place]).toFixed(1)}%`],
+        ["Explained", formatPercent(lines.explained[place])],
+        ["Cumulative", formatPercent(lines.cumulative[place])],
         ...RULES.flatMap(({ rule, label }): [string, string][] => {
           const value = lines[rule]?.[place] ?? Number.NaN;
           return Number.isNaN(value) ? [] : [[label, formatNumber(value, 4)]];

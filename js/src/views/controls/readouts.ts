@@ -7,8 +7,7 @@ import { beforeFrame } from "../../draw/frame";
 import type { Context } from "../../draw/plot";
 import { NOISE } from "../../model/clustering";
 import type { Store } from "../../model/store";
-import { describing } from "../dendrogram/tips";
-import { clusterDisc } from "../parts/section";
+import { clusterDisc, describeCluster } from "../parts/clusters";
 import { clusterEditor } from "./cluster-editor";
 import { progressBar } from "./progress";
 
@@ -52,7 +51,14 @@ function chip(store: Store, group: number): HTMLElement {
     (group === NOISE || clustering.givenName(group) !== null) && h("span", {}, ` ${clustering.title(group)}`),
     ` ${formatCount(clustering.size(group))}`,
   );
-  return describing(store, group, element);
+  // The chip's own tooltip gains the cluster's description once it is pointed at or has the focus.
+  for (const inner of element.querySelectorAll("[title]")) inner.removeAttribute("title");
+  const describe = async () => {
+    const line = clustering === store.clustering && (await describeCluster(store, group));
+    if (line) element.title = `${description}\n${line}`;
+  };
+  for (const type of ["pointerenter", "focus"]) element.addEventListener(type, describe);
+  return element;
 }
 
 function flag(text: string, title: string): HTMLElement {

@@ -5,7 +5,7 @@ import type { Context } from "../../draw/plot";
 import { memo } from "../../model/memo";
 import type { Scene } from "../../model/scene";
 import { Selection } from "../../model/selection";
-import { clusterDisc } from "../parts/section";
+import { clusterDisc } from "../parts/clusters";
 
 const LISTED = 8;
 /** A tree with more leaves than this is zoomed in, so that the found row's name shows. */

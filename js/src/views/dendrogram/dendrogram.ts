@@ -12,7 +12,6 @@ import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } fr
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
 import { HeightAxis } from "../parts/height-axis";
 import {
-  dragAlongLeaves,
   eachCluster,
   eachRun,
   hoveredPixels,
@@ -25,12 +24,12 @@ import {
   positionAt,
   stripAnnotations,
   veilUnselected,
-  zoomAlongLeaves,
 } from "../parts/leaves";
 import { showRowTip } from "../parts/rows";
 import { section } from "../parts/section";
+import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "../parts/zoom";
 import { rail } from "./rail";
-import { stripLegends, treeOptions, zoomButtons } from "./style";
+import { stripLegends, treeOptions } from "./style";
 import { nodeTips } from "./tips";
 
 const CLUSTER_STRIP = 14;

@@ -1,4 +1,4 @@
-import { button, checkbox, dropdown, field, menu, refill } from "../../draw/controls";
+import { checkbox, dropdown, field, menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
 import type { Display } from "../../model/store";
@@ -11,17 +11,6 @@ const HEIGHT_SCALES: { value: Display["heightScale"]; label: string }[] = [
   { value: "rescaled", label: "0 to 25, as in SPSS" },
   { value: "even", label: "Evenly spaced" },
 ];
-
-export function zoomButtons({ store, signal }: Context): HTMLElement[] {
-  const out = button("−", () => store.zoom(0.5), "Zoom out");
-  const all = button("All", () => store.view(0, store.scene.n), "Show all leaves");
-  const update = () => {
-    out.disabled = all.disabled = !store.isZoomed;
-  };
-  update();
-  store.on(["viewport"], update, signal);
-  return [button("+", () => store.zoom(2), "Zoom in"), out, all];
-}
 
 export function treeOptions({ store, signal }: Context): HTMLElement {
   const content = () => {

@@ -1,10 +1,10 @@
-/** What Python has to say about a cluster or a split, asked for when it is first pointed at. */
+/** What Python has to say about a cluster or a split of the tree, asked for when it is first pointed at. */
 
+import { formatMean } from "../../draw/format";
 import type { Context, Plot, Point } from "../../draw/plot";
-import type { Clustering } from "../../model/clustering";
 import type { Scene } from "../../model/scene";
 import type { Store } from "../../model/store";
-import { formatMean } from "../profiles/shared";
+import { askForTip, describeCluster } from "../parts/clusters";
 
 type Line = [name: string, value: string];
 
@@ -14,53 +14,16 @@ interface Split {
 
 const LINGER_MS = 70;
 
-// Kept by the clustering or scene that they are about, so that none outlives it.
-const descriptions = new WeakMap<Clustering, Promise<string[] | null>>();
+// Kept by the scene that they are about, so that none outlives it.
 const splits = new WeakMap<Scene, Map<number, Line[]>>();
-
-/** A tooltip does without, rather than report that Python could not say. */
-function ask<Result>({ host, scene }: Store, name: string, args = {}): Promise<Result | null> {
-  if (!scene.variables.length) return Promise.resolve(null);
-  return host.request<Result>(`profile ${name}`, args, `tip ${name}`).catch(() => null);
-}
-
-/** Null if there is none, or if the clusters have changed meanwhile. */
-export async function describeCluster(store: Store, group: number): Promise<string | null> {
-  const { clustering } = store;
-  if (!descriptions.has(clustering)) {
-    const asked = ask<{ lines: string[] }>(store, "descriptions");
-    descriptions.set(
-      clustering,
-      asked.then((found) => found?.lines ?? null),
-    );
-  }
-  const lines = await descriptions.get(clustering);
-  if (!lines) descriptions.delete(clustering);
-  return clustering === store.clustering ? (lines?.[group] ?? null) : null;
-}
-
-/** Adds the cluster's description to an element's tooltip once it is pointed at or has the focus. */
-export function describing<Element extends HTMLElement>(
-  store: Store,
-  group: number,
-  element: Element,
-): Element {
-  const { title } = element;
-  for (const inner of element.querySelectorAll("[title]")) inner.removeAttribute("title");
-  const { clustering } = store;
-  const describe = async () => {
-    const line = clustering === store.clustering && (await describeCluster(store, group));
-    if (line) element.title = `${title}\n${line}`;
-  };
-  for (const type of ["pointerenter", "focus"]) element.addEventListener(type, describe);
-  return element;
-}
 
 async function describeSplit(store: Store, node: number): Promise<Line[] | null> {
   const { scene } = store;
   const { tree } = scene;
   const edges = [tree.starts[node], tree.starts[tree.right[node - tree.tips]], tree.end(node)];
-  const found = await ask<Split>(store, "split", { slots: edges.map((edge) => scene.slotsBefore(edge)) });
+  const found = await askForTip<Split>(store, "split", {
+    slots: edges.map((edge) => scene.slotsBefore(edge)),
+  });
   if (!found) return null;
   const lines = found.lines.map(
     ({ name, isShare, means }): Line => [name, means.map((mean) => formatMean(mean, isShare)).join(" | ")],

@@ -31,7 +31,7 @@ export function kDistances(context: Context): HTMLElement {
     plot.repaint();
   });
   const radius = () => {
-    const setting = store.scene.payload.header.settings.find(({ keyword }) => keyword === "radius");
+    const setting = store.scene.setting("radius");
     return setting ? (wanted ?? (setting.value as number)) : null;
   };
   const heights = () =>

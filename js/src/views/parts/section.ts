@@ -1,6 +1,4 @@
 import { h } from "../../draw/dom";
-import { inkOn } from "../../draw/theme";
-import type { Clustering } from "../../model/clustering";
 
 /** A view's root: its title and controls in one line, over its content. */
 export function section(
@@ -13,9 +11,7 @@ export function section(
   return h("section", { class: "cw-view", "data-view": name }, bar, ...content);
 }
 
-/** A cluster's number on a disc of its colour. */
-export function clusterDisc(clustering: Clustering, group: number): HTMLElement {
-  const disc = h("i", { class: "cw-disc", title: clustering.title(group) }, clustering.name(group));
-  Object.assign(disc.style, { background: clustering.color(group), color: inkOn(clustering.color(group)) });
-  return disc;
+/** One view made of sections that stand side by side where there is room. */
+export function panes(name: string, notice: HTMLElement | null, ...sections: HTMLElement[]): HTMLElement {
+  return h("section", { class: "cw-view cw-panes", "data-view": name }, ...sections, notice);
 }

@@ -6,7 +6,8 @@ import { clamp, Scale } from "../../draw/scale";
 import { fitted, textWidth } from "../../draw/text";
 import { showRowTip } from "../parts/rows";
 import { section } from "../parts/section";
-import { followProfile, Pager, slotOf } from "./shared";
+import { Pager } from "./pager";
+import { followProfile } from "./shared";
 
 interface Panel {
   name: string;
@@ -67,7 +68,7 @@ export function boxes(context: Context): HTMLElement {
     const box = panel?.boxes[group];
     if (!panel || !box) return null;
     const outlier = outlierAt(box, panel.up, y);
-    return { name: panel.name, box, group, slot: outlier < 0 ? null : slotOf(store, box.ids[outlier]) };
+    return { name: panel.name, box, group, slot: outlier < 0 ? null : store.scene.slotOf(box.ids[outlier]) };
   }
 
   plot.listen({

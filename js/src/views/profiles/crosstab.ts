@@ -1,23 +1,16 @@
 import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
 import { menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
+import { formatMean, formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
-import { dataTable, type Table } from "../../draw/table";
+import { dataTable, type Table, titled } from "../../draw/table";
 import { BADGE_SIZE, centred, fitted, paintBadge, Room, textWidth } from "../../draw/text";
-import { inkOn } from "../../draw/theme";
+import { tint } from "../../draw/theme";
+import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import {
-  clusterLabel,
-  diverging,
-  followProfile,
-  formatMean,
-  formatShare,
-  remarks,
-  selectsRows,
-  titled,
-} from "./shared";
+import { diverging, followProfile, remarks, selectsRows } from "./shared";
 
 type Cells = "counts" | "shares" | "expected" | "residuals";
 type Coordinates = (number | null)[][];
@@ -66,13 +59,8 @@ export function crosstab(context: Context): HTMLElement {
         decorate(cell, number, category, group) {
           fill(cell, formatMean(number as number | null, cells === "shares"));
           const residual = Number(tables.residuals.columns[group][category]);
-          if (Math.abs(residual) >= NOTABLE) {
-            const background = diverging(
-              context.theme,
-              Math.sign(residual) * (0.15 + (0.45 * Math.abs(residual)) / strongest),
-            );
-            Object.assign(cell.style, { background, color: inkOn(background) });
-          }
+          const shade = Math.sign(residual) * (0.15 + (0.45 * Math.abs(residual)) / strongest);
+          if (Math.abs(residual) >= NOTABLE) tint(cell, diverging(context.theme, shade));
           if (!tables.counts.columns[group][category]) return;
           const label = `${tables.counts.index[category]} in ${store.clustering.title(group)}`;
           selectsRows(store, cell, label, "crosstab_rows", { by: value.by, cluster: group + 1, category });

@@ -1,8 +1,9 @@
 import { fill, h } from "../../draw/dom";
-import { counted, formatNumber } from "../../draw/format";
+import { counted, formatNumber, formatShare } from "../../draw/format";
 import type { Context } from "../../draw/plot";
-import { clusterDisc, section } from "../parts/section";
-import { followProfile, formatShare } from "./shared";
+import { clusterDisc } from "../parts/clusters";
+import { section } from "../parts/section";
+import { followProfile } from "./shared";
 
 interface Descriptions {
   lines: string[];

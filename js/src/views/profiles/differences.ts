@@ -1,13 +1,14 @@
 import { format } from "d3-format";
 import { paintColorBar } from "../../draw/axes";
 import { menu } from "../../draw/controls";
-import { formatBriefly } from "../../draw/format";
+import { formatBriefly, formatMean, formatSigned } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { BADGE_SIZE, fitted, paintBadge, textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import { section } from "../parts/section";
-import { diverging, followProfile, formatMean, formatSigned, Pager } from "./shared";
+import { Pager } from "./pager";
+import { diverging, followProfile } from "./shared";
 
 interface Line {
   name: string;

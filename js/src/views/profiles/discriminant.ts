@@ -1,10 +1,12 @@
 import { format } from "d3-format";
 import { menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
+import { formatShare } from "../../draw/format";
 import type { Context } from "../../draw/plot";
-import { dataTable, type Table } from "../../draw/table";
+import { dataTable, type Table, titled } from "../../draw/table";
+import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import { clusterLabel, followProfile, formatShare, remarks, selectsRows, titled } from "./shared";
+import { followProfile, remarks, selectsRows } from "./shared";
 
 interface Discriminant {
   title: string;

@@ -1,13 +1,14 @@
 import { paintTickRow, ticksOf } from "../../draw/axes";
 import { menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import { formatNumber } from "../../draw/format";
+import { formatNumber, formatP } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import { fitted, textWidth } from "../../draw/text";
 import { section } from "../parts/section";
-import { followProfile, formatP, Pager } from "./shared";
+import { Pager } from "./pager";
+import { followProfile } from "./shared";
 
 interface Line {
   name: string;

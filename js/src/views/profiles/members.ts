@@ -1,8 +1,9 @@
 import { format } from "d3-format";
 import { fill, h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
-import { clusterDisc, section } from "../parts/section";
-import { clusterLabel, followProfile, remarks, slotOf } from "./shared";
+import { clusterDisc, clusterLabel } from "../parts/clusters";
+import { section } from "../parts/section";
+import { followProfile, remarks } from "./shared";
 
 interface Member {
   cluster: number;
@@ -28,7 +29,7 @@ export function members(context: Context): HTMLElement {
   const answer = followProfile<Members>(context, "members", show, () => ({ count: COUNT }));
 
   function member({ name, position, silhouette, neighbor }: Member, doubtful: boolean): HTMLElement {
-    const slot = slotOf(store, position);
+    const slot = store.scene.slotOf(position);
     const leaning = doubtful && silhouette !== null && neighbor !== null;
     return h(
       "button",

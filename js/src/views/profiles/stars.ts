@@ -10,7 +10,8 @@ import type { Column, Scene } from "../../model/scene";
 import type { Selection } from "../../model/selection";
 import { showRowTip } from "../parts/rows";
 import { section } from "../parts/section";
-import { followProfile, Pager, remarks } from "./shared";
+import { Pager } from "./pager";
+import { followProfile, remarks } from "./shared";
 
 const MOST_RAYS = 16;
 /** A ray's length at the least value, so that a star never shrinks to nothing. */

@@ -2,10 +2,12 @@
 
 import { menu } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
+import { formatMean, formatP } from "../../draw/format";
 import type { Context } from "../../draw/plot";
-import { dataTable, type Table } from "../../draw/table";
+import { dataTable, type Table, titled } from "../../draw/table";
+import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import { clusterLabel, followProfile, formatMean, formatP, remarks, shownOf, titled } from "./shared";
+import { followProfile, remarks, shownOf } from "./shared";
 
 interface Sent {
   table: Table;

@@ -7,8 +7,8 @@ import type { Context } from "../../draw/plot";
 import { dataTable } from "../../draw/table";
 import type { Store } from "../../model/store";
 import { followAnswer } from "../parts/answer";
+import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import { clusterLabel } from "../profiles/shared";
 import { OtherSide, selectRows, statistic, wholeNumber } from "./shared";
 
 /** Codes count from 0, which is noise. `rows` holds input positions, cell after cell. */

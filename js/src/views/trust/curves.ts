@@ -5,9 +5,8 @@ import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
-import type { Vote } from "./vote";
 
-export interface Curve {
+interface Curve {
   name: string;
   title: string;
   values: Float64Array;
@@ -16,6 +15,16 @@ export interface Curve {
   /** Its vote. Without one, `reason` says why, unless the index never votes. */
   k: number | null;
   reason: string | null;
+}
+
+export interface Vote {
+  /** The smallest k tried; arrays start there. */
+  first: number;
+  votes: Int32Array;
+  winner: number | null;
+  summary: string;
+  notes: string[];
+  curves: Curve[];
 }
 
 const LEAST_WIDTH = 140;

@@ -53,7 +53,7 @@ export class OtherSide {
   ) {}
 
   private get choices() {
-    const setting = this.store.scene.payload.header.settings.find(({ keyword }) => keyword === "method");
+    const setting = this.store.scene.setting("method");
     return (setting?.choices ?? []).filter(({ group }) => !this.treesOnly || LINKAGE_GROUPS.includes(group));
   }
 

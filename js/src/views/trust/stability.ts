@@ -3,15 +3,15 @@
 import { paintTickRow } from "../../draw/axes";
 import { button, field, menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
+import { formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
-import { dataTable } from "../../draw/table";
+import { dataTable, titled } from "../../draw/table";
 import { paintBadge } from "../../draw/text";
-import { panes } from "../checks/panes";
 import { followAnswer } from "../parts/answer";
-import { clusterDisc, section } from "../parts/section";
-import { formatShare, slotOf, titled } from "../profiles/shared";
+import { clusterDisc } from "../parts/clusters";
+import { panes, section } from "../parts/section";
 import { formatIndex, selectRows, wholeNumber } from "./shared";
 import { STABLE, type Support, supportPlot } from "./support";
 
@@ -107,7 +107,7 @@ function waveringTable({ store }: Context, found: Stability): HTMLElement {
   };
   return dataTable("Rows that waver", table, {
     rowHeading(name, row) {
-      const slot = slotOf(store, found.wavering[row]);
+      const slot = store.scene.slotOf(found.wavering[row]);
       const attributes = {
         type: "button",
         onclick: () => selectRows(store, found.wavering.slice(row, row + 1)),

@@ -9,11 +9,10 @@ import { clamp } from "../../draw/scale";
 import { memo } from "../../model/memo";
 import type { Scene } from "../../model/scene";
 import { Tree } from "../../model/tree";
-import { panes } from "../checks/panes";
 import { followAnswer } from "../parts/answer";
 import { addCutHandle, type CutTarget } from "../parts/cut-handle";
 import { showRowTip } from "../parts/rows";
-import { section } from "../parts/section";
+import { panes, section } from "../parts/section";
 import { agreementPane } from "./agreement";
 import { OtherSide, statistic, withTree } from "./shared";
 import {

@@ -9,21 +9,10 @@ import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
 import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
-import { panes } from "../checks/panes";
 import { followAnswer } from "../parts/answer";
-import { section } from "../parts/section";
-import { type Curve, curvesPlot } from "./curves";
+import { panes, section } from "../parts/section";
+import { curvesPlot, type Vote } from "./curves";
 import { wholeNumber } from "./shared";
-
-export interface Vote {
-  /** The smallest k tried; arrays start there. */
-  first: number;
-  votes: Int32Array;
-  winner: number | null;
-  summary: string;
-  notes: string[];
-  curves: Curve[];
-}
 
 const FOOT = 32;
 const HEAD = 18;
@@ -31,7 +20,7 @@ const LARGEST_K = 50;
 
 export function vote(context: Context): HTMLElement {
   const { store, signal } = context;
-  const convention = store.scene.payload.header.settings.find(({ keyword }) => keyword === "convention");
+  const convention = store.scene.setting("convention");
   const args = { largest: null as number | null, extra: false, nbclust: convention?.value === "r" };
   const plot: Plot = new Plot(context, "Votes for each number of clusters", [{ topics: ["cut"], paint }]);
   const answer = followAnswer<Vote>(context, { name: "vote", follows: "scene", args: () => args }, show);

@@ -1,0 +1,33 @@
+import { button } from "../../draw/controls";
+import { h } from "../../draw/dom";
+import { formatCount } from "../../draw/format";
+import { clamp } from "../../draw/scale";
+/** Steps through more things than a plot has room for. Hidden while they all fit. */
+export class Pager {
+  private page = 0;
+  private readonly label = h("span");
+  private readonly back = button("‹", () => this.turn(-1), "Previous page");
+  private readonly on = button("›", () => this.turn(1), "Next page");
+  readonly element = h("span", { class: "cw-profile-pager", hidden: true }, this.back, this.label, this.on);
+
+  constructor(private readonly changed: () => void) {}
+
+  private turn(by: number): void {
+    this.page += by;
+    this.changed();
+  }
+
+  /** The items of the current page. `total` also counts those that were never sent. */
+  show<Item>(items: ArrayLike<Item>, room: number, total = items.length): Item[] {
+    const size = Math.max(Math.floor(room), 1);
+    const pages = Math.ceil(items.length / size);
+    if (pages) this.page = clamp(this.page, 0, pages - 1);
+    const first = this.page * size;
+    const last = Math.min(first + size, items.length);
+    this.element.hidden = pages < 2;
+    this.label.textContent = `${formatCount(first + 1)}–${formatCount(last)} of ${formatCount(total)}`;
+    this.back.ariaDisabled = String(first === 0);
+    this.on.ariaDisabled = String(last === items.length);
+    return Array.from({ length: Math.max(last - first, 0) }, (_, i) => items[first + i]);
+  }
+}
