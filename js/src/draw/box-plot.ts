@@ -2,6 +2,7 @@ import { formatCount, formatNumber } from "./format";
 import { Oriented } from "./oriented";
 import type { Painter } from "./painter";
 import type { Scale } from "./scale";
+import type { TipLine } from "./target";
 import type { Theme } from "./theme";
 
 /** As `BoxSummary.plain` in `engine/boxes.py` sends it. */
@@ -61,7 +62,7 @@ export function outlierAt(box: BoxSummary, scale: Scale, pixel: number): number 
 }
 
 /** Lines for a tooltip. */
-export function describeBox(box: BoxSummary): [name: string, value: string][] {
+export function describeBox(box: BoxSummary): TipLine[] {
   const range = (from: number, to: number) => `${formatNumber(from)} to ${formatNumber(to)}`;
   return [
     ["Median", formatNumber(box.median)],

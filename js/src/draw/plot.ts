@@ -4,6 +4,7 @@ import { fill, h } from "./dom";
 import { beforeFrame } from "./frame";
 import type { Painter } from "./painter";
 import { clamp } from "./scale";
+import { highlight, select, type Target, type TipLine } from "./target";
 import type { Theme } from "./theme";
 
 /** What a view is given. It knows no host. */
@@ -39,8 +40,10 @@ export interface Drag {
 }
 
 export interface Gestures {
-  hover?(point: Point): void;
-  click?(point: Point, event: PointerEvent): void;
+  /** What lies at a point. Its rows are highlighted, and its tooltip shown. */
+  hover?(point: Point): Target | null;
+  /** "select" selects the rows that `hover` finds there. */
+  click?: "select" | ((point: Point, event: PointerEvent) => void);
   /** Called once the pointer has moved far enough not to be a click. */
   drag?(from: Point, event: PointerEvent): Drag | null;
 }
@@ -124,6 +127,9 @@ export class Plot {
 
   /** Listen on the plot, or on an element that lies over it. */
   listen({ hover, click, drag }: Gestures, target: HTMLElement = this.element): void {
+    const { store } = this.context;
+    const clicked = (at: Point, event: PointerEvent) =>
+      click === "select" ? select(store, hover?.(at) ?? {}, event.shiftKey) : click?.(at, event);
     let pressed: { from: Point; drag?: Drag | null } | null = null;
     let point: Point = { x: 0, y: 0 };
     target.addEventListener("pointerdown", (event) => {
@@ -141,7 +147,7 @@ export class Plot {
     target.addEventListener("pointermove", (event) => {
       event.stopPropagation();
       point = this.point(event);
-      if (!pressed) return hover ? hover(point) : this.leave();
+      if (!pressed) return this.pointAt(point, hover?.(point));
       const moved = Math.hypot(point.x - pressed.from.x, point.y - pressed.from.y);
       if (pressed.drag === undefined && moved >= (click ? CLICK_SLACK : 0)) {
         this.leave();
@@ -152,11 +158,17 @@ export class Plot {
     for (const type of ["pointerup", "pointercancel"] as const) {
       target.addEventListener(type, (event) => {
         if (pressed?.drag) pressed.drag.end(point);
-        else if (pressed && pressed.drag === undefined && type === "pointerup") click?.(pressed.from, event);
+        else if (pressed && pressed.drag === undefined && type === "pointerup") clicked(pressed.from, event);
         pressed = null;
       });
     }
     target.addEventListener("pointerleave", () => this.leave());
+  }
+
+  private pointAt(point: Point, found?: Target | null): void {
+    highlight(this.context.store, found ?? {});
+    if (found) this.showTip(point, found.title, found.lines);
+    else this.tip.hidden = true;
   }
 
   leave(): void {
@@ -164,7 +176,7 @@ export class Plot {
     this.context.store.hoverRows();
   }
 
-  showTip({ x, y }: Point, title: string, lines: [name: string, value: string][]): void {
+  showTip({ x, y }: Point, title: string, lines: TipLine[]): void {
     const { tip } = this;
     fill(
       tip,

@@ -101,8 +101,7 @@ export class Clustering implements Grouping {
   }
 
   span(group: number): [start: number, end: number] {
-    const node = this.nodes[group];
-    return [this.scene.tree.starts[node], this.scene.tree.end(node)];
+    return this.scene.tree.span(this.nodes[group]);
   }
 
   /** The cluster whose branch holds a position in leaf order. */

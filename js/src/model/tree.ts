@@ -51,6 +51,10 @@ export class Tree {
     return this.starts[node] + this.sizes[node];
   }
 
+  span(node: number): [start: number, end: number] {
+    return [this.starts[node], this.end(node)];
+  }
+
   /** Whether the node is still in one piece after the cut at k. */
   isWhole(node: number, k: number): boolean {
     return node < 2 * this.tips - k;

@@ -61,11 +61,14 @@ export function fusion(context: Context): HTMLElement {
   plot.listen({
     hover(point) {
       const [low, high] = store.scene.tree.gap(kAt(point));
-      plot.showTip(point, `k = ${formatCount(kAt(point))}`, [
-        ["Last merge kept", formatNumber(low, 4)],
-        ["Next merge", formatNumber(high, 4)],
-        ["Jump", formatNumber(high - low, 4)],
-      ]);
+      return {
+        title: `k = ${formatCount(kAt(point))}`,
+        lines: [
+          ["Last merge kept", formatNumber(low, 4)],
+          ["Next merge", formatNumber(high, 4)],
+          ["Jump", formatNumber(high - low, 4)],
+        ],
+      };
     },
     click: (point) => store.cut(kAt(point)),
   });

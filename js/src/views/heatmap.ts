@@ -6,6 +6,7 @@ import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
 import { clamp, type Scale } from "../draw/scale";
+import type { Target, TipLine } from "../draw/target";
 import { ramp, type Theme } from "../draw/theme";
 import { NOISE } from "../model/clustering";
 import { memo } from "../model/memo";
@@ -125,27 +126,23 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
   }
 
   /** The pair of rows whose distance is drawn at a point. */
-  function pairAt({ x, y }: Point): { slots: number[]; distance: number } | null {
+  function pairAt({ x, y }: Point): Target | null {
+    const { scene, clustering } = store;
     const [across, down] = axes();
     if (!across.contains(x) || !down.contains(y)) return null;
     const positions = [positionAt(down, y), positionAt(across, x)];
-    const { tile, cells } = locate(store.scene.payload.tile, detail(), positions);
-    const [row, column] = cells;
-    return { slots: [tile.slots[row], tile.slots[column]], distance: distanceAt(tile, row, column) };
+    const { tile, cells } = locate(scene.payload.tile, detail(), positions);
+    const slots = cells.map((cell) => tile.slots[cell]);
+    const lines: TipLine[] = [
+      ["Distance", formatNumber(distanceAt(tile, cells[0], cells[1]), 4)],
+      ["Clusters", slots.map((slot) => clustering.name(clustering.groups[slot])).join(" and ")],
+    ];
+    return { slots, title: slots.map((slot) => scene.name(slot)).join(" – "), lines };
   }
 
   plot.listen({
-    hover(point) {
-      const pair = pairAt(point);
-      if (!pair) return plot.leave();
-      const { scene, clustering } = store;
-      store.hoverRows(...pair.slots);
-      plot.showTip(point, pair.slots.map((slot) => scene.name(slot)).join(" – "), [
-        ["Distance", formatNumber(pair.distance, 4)],
-        ["Clusters", pair.slots.map((slot) => clustering.name(clustering.groups[slot])).join(" and ")],
-      ]);
-    },
-    click: (point, event) => store.selectRow(pairAt(point)?.slots[0] ?? null, event.shiftKey),
+    hover: pairAt,
+    click: "select",
     drag: (from, event) => dragAlongLeaves(store, axes()[0], ({ x }) => x, from, event),
   });
   zoomAlongLeaves(plot, store, (event) => axes()[0].value(plot.point(event).x));

@@ -5,6 +5,7 @@ import { alongTree, Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
+import type { Target, TipLine } from "../draw/target";
 import { Clustering } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Scene } from "../model/scene";
@@ -84,28 +85,26 @@ export function icicle(context: Context): HTMLElement {
     for (const [from, to] of hoveredPixels(store, leaves)) on.rect(from, to, ks.from, depth, theme.text, 0.2);
   }
 
-  function cellAt(point: Point): { cut: Clustering; slot: number } | null {
+  function cellAt(point: Point): (Target & { k: number }) | null {
+    const { scene } = store;
     const { leaves, ks, cuts } = layout();
     const [u, v] = alongTree(point, horizontal);
     const cut = cuts[Math.floor(ks.value(v) - ks.min)];
-    return cut ? { cut, slot: store.scene.slotAt(positionAt(leaves, u)) } : null;
+    if (!cut) return null;
+    const slot = scene.slotAt(positionAt(leaves, u));
+    const line: TipLine = [
+      `At k = ${formatCount(cut.count)}`,
+      `cluster ${cut.name(cut.groupAt(scene.position(slot)))}`,
+    ];
+    return { k: cut.count, slots: [slot], title: scene.name(slot), lines: [line] };
   }
 
   const along = (point: Point) => alongTree(point, horizontal)[0];
   plot.listen({
-    hover(point) {
-      const cell = cellAt(point);
-      if (!cell) return plot.leave();
-      const { cut, slot } = cell;
-      store.hoverRows(slot);
-      const group = cut.groupAt(store.scene.position(slot));
-      plot.showTip(point, store.scene.name(slot), [
-        [`At k = ${formatCount(cut.count)}`, `cluster ${cut.name(group)}`],
-      ]);
-    },
+    hover: cellAt,
     click(point) {
       const cell = cellAt(point);
-      if (cell) store.cut(cell.cut.count);
+      if (cell) store.cut(cell.k);
     },
     drag: (from, event) => dragAlongLeaves(store, layout().leaves, along, from, event),
   });

@@ -5,6 +5,7 @@ import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
+import type { Target } from "../draw/target";
 import { fitted, textWidth } from "../draw/text";
 import { ramp, type Theme } from "../draw/theme";
 import { newLane } from "../model/host";
@@ -168,7 +169,7 @@ export function matrix(context: Context): HTMLElement {
     placeHandle();
   }
 
-  function cellAt({ x, y }: Point): { slot: number; lines: [string, string][]; title: string } | null {
+  function cellAt({ x, y }: Point): Target | null {
     const { leaves, down } = layout();
     if (!whole || !leaves.contains(x) || !down.contains(y)) return null;
     const position = positionAt(leaves, x);
@@ -180,7 +181,7 @@ export function matrix(context: Context): HTMLElement {
     const slot = tile.slots[cells[0]];
     const value = (each === 1 && levels[Math.round(mean + z * sd) - 1]) || formatNumber(mean + z * sd, 4);
     return {
-      slot,
+      slots: [slot],
       title:
         each > 1
           ? `Mean of about ${formatCount(Math.round(each))} near ${store.scene.name(slot)}`
@@ -193,13 +194,8 @@ export function matrix(context: Context): HTMLElement {
   }
 
   plot.listen({
-    hover(point) {
-      const cell = cellAt(point);
-      if (!cell) return plot.leave();
-      store.hoverRows(cell.slot);
-      plot.showTip(point, cell.title, cell.lines);
-    },
-    click: (point, event) => store.selectRow(cellAt(point)?.slot ?? null, event.shiftKey),
+    hover: cellAt,
+    click: "select",
     drag: (from, event) => dragAlongLeaves(store, layout().leaves, ({ x }) => x, from, event),
   });
   zoomAlongLeaves(plot, store, (event) => layout().leaves.value(plot.point(event).x));

@@ -74,7 +74,7 @@ export function schedule({ store, signal }: Context): HTMLElement {
         "aria-current": k === store.k && "true",
         class: k < store.k ? "cw-undone" : undefined,
         onclick: () => store.cut(k),
-        onpointerenter: () => store.hoverLeaves([tree.starts[node], tree.end(node)]),
+        onpointerenter: () => store.hoverLeaves(tree.span(node)),
       },
       ...[formatCount(scene.n - k), formatCount(k), ...(cells ?? ["…"])].map((text) =>
         h("span", { role: "cell" }, text),

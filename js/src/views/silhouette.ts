@@ -5,6 +5,7 @@ import { formatCount, roundTicks } from "../draw/format";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
+import type { Target, TipLine } from "../draw/target";
 import { fitted } from "../draw/text";
 import { memo } from "../model/memo";
 import { defaultRowSpan } from "./heatmap";
@@ -125,26 +126,20 @@ export function silhouette(context: Context, rowSpan = defaultRowSpan): HTMLElem
     }
   }
 
-  function barAt({ y }: Point): { slot: number; width: number } | null {
+  function hover({ y }: Point): Target | null {
+    const { scene, clustering } = store;
     const found = layout();
     const band = found?.bands.find(({ from, to }) => y >= from && y < to);
     if (!found || !band) return null;
     const row = band.rows[Math.floor(((y - band.from) / (band.to - band.from)) * band.rows.length)];
-    return { slot: found.slots[row], width: found.widths[row] };
+    const slot = found.slots[row];
+    const lines: TipLine[] = [
+      ["Cluster", clustering.name(clustering.groups[slot])],
+      ["Silhouette", found.widths[row].toFixed(3)],
+    ];
+    return { slots: [slot], title: scene.name(slot), lines };
   }
 
-  plot.listen({
-    hover(point) {
-      const bar = barAt(point);
-      if (!bar) return plot.leave();
-      const { scene, clustering } = store;
-      store.hoverRows(bar.slot);
-      plot.showTip(point, scene.name(bar.slot), [
-        ["Cluster", clustering.name(clustering.groups[bar.slot])],
-        ["Silhouette", bar.width.toFixed(3)],
-      ]);
-    },
-    click: (point, event) => store.selectRow(barAt(point)?.slot ?? null, event.shiftKey),
-  });
+  plot.listen({ hover, click: "select" });
   return h("section", { class: "cw-view", "data-view": "silhouette" }, plot.element);
 }

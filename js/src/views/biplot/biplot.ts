@@ -10,7 +10,7 @@ import { memo } from "../../model/memo";
 import type { Column } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import { groupMeans, polygonTest } from "../../model/summaries";
-import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, showRowTip, spread } from "../parts/rows";
+import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, rowTarget, spread } from "../parts/rows";
 import { paintArrows } from "./arrows";
 import { BiplotAxes, scalesFor } from "./axes";
 import { Iterations } from "./iterations";
@@ -123,13 +123,8 @@ export function biplot(context: Context): HTMLElement {
   }
 
   plot.listen({
-    hover(point) {
-      const slot = slotNear(point);
-      if (slot === null) return plot.leave();
-      store.hoverRows(slot);
-      showRowTip(plot, point, store, slot);
-    },
-    click: (point, event) => store.selectRow(slotNear(point), event.shiftKey),
+    hover: (point) => rowTarget(store, slotNear(point)),
+    click: "select",
     drag(from) {
       lasso = [from.x, from.y];
       return { move: (point) => extendLasso(point, false), end: (point) => extendLasso(point, true) };

@@ -105,17 +105,20 @@ export function correlogram(context: Context): HTMLElement {
 
   plot.listen({
     hover(point) {
-      if (!answer.value) return plot.leave();
+      if (!answer.value) return null;
       const { names, r, p, counts } = answer.value;
       const { left, top, cell } = layout(answer.value);
       const [row, column] = [point.y - top, point.x - left].map((at) => Math.floor(at / cell));
-      if (row === column || !(row in names && column in names)) return plot.leave();
+      if (row === column || !(row in names && column in names)) return null;
       const at = row * names.length + column;
-      plot.showTip(point, `${names[row]} and ${names[column]}`, [
-        ["r", Number.isNaN(r[at]) ? "undefined" : r[at].toFixed(3)],
-        ["p", Number.isNaN(p[at]) ? "undefined" : formatP(p[at])],
-        ["Rows", formatCount(counts[at])],
-      ]);
+      return {
+        title: `${names[row]} and ${names[column]}`,
+        lines: [
+          ["r", Number.isNaN(r[at]) ? "undefined" : r[at].toFixed(3)],
+          ["p", Number.isNaN(p[at]) ? "undefined" : formatP(p[at])],
+          ["Rows", formatCount(counts[at])],
+        ],
+      };
     },
   });
 

@@ -6,6 +6,7 @@ import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
+import type { Target, TipLine } from "../../draw/target";
 import { fitted, textWidth } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
 import { panes, section } from "../parts/section";
@@ -84,26 +85,18 @@ export function distributions(context: Context): HTMLElement {
     if (hover) mark(hover.slots, hover.leaves ? 3 : 5, theme.text);
   }
 
-  function find({ x, y }: Point) {
+  function hover({ x, y }: Point): Target | null {
     const { rows, step } = layout();
     const row = rows[Math.floor(y / step)];
     if (!row) return null;
-    const outlier = outlierAt(row.box, row.scale, x);
-    const slot = outlier >= 0 && ofRows() ? store.scene.payload.ids.indexOf(row.box.ids[outlier]) : -1;
-    return { ...row, outlier, slot: slot < 0 ? null : slot };
+    const { name, box, rowNames, scale } = row;
+    const outlier = outlierAt(box, scale, x);
+    if (outlier < 0) return { title: name, lines: describeBox(box) };
+    const slot = ofRows() ? store.scene.slotOf(box.ids[outlier]) : null;
+    const lines: TipLine[] = [[name, formatNumber(box.outliers[outlier], 5)]];
+    return { slots: slot === null ? [] : [slot], title: rowNames[outlier], lines };
   }
-
-  plot.listen({
-    hover(point) {
-      const found = find(point);
-      if (!found) return plot.leave();
-      const { name, box, rowNames, outlier, slot } = found;
-      store.hoverRows(...(slot === null ? [] : [slot]));
-      if (outlier < 0) plot.showTip(point, name, describeBox(box));
-      else plot.showTip(point, rowNames[outlier], [[name, formatNumber(box.outliers[outlier], 5)]]);
-    },
-    click: (point, event) => store.selectRow(find(point)?.slot ?? null, event.shiftKey),
-  });
+  plot.listen({ hover, click: "select" });
 
   const leaveOut = button("", () => {
     const chosen = Array.from(store.selection?.slots ?? [], (slot) => store.scene.payload.ids[slot]);

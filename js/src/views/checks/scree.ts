@@ -3,6 +3,7 @@ import { formatNumber, formatPercent } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
+import type { TipLine } from "../../draw/target";
 import type { Theme } from "../../draw/theme";
 
 type Rule = "kaiser" | "parallel" | "optimal_coordinates" | "acceleration";
@@ -80,17 +81,20 @@ export function screePlot(
   plot.listen({
     hover(point) {
       const { scree } = state();
-      if (!scree) return plot.leave();
+      if (!scree) return null;
       const [place, { lines }] = [placeAt(scree, point), scree];
-      plot.showTip(point, scree.names[place], [
-        ["Eigenvalue", formatNumber(lines.eigenvalue[place], 4)],
-        ["Explained", formatPercent(lines.explained[place])],
-        ["Cumulative", formatPercent(lines.cumulative[place])],
-        ...RULES.flatMap(({ rule, label }): [string, string][] => {
-          const value = lines[rule]?.[place] ?? Number.NaN;
-          return Number.isNaN(value) ? [] : [[label, formatNumber(value, 4)]];
-        }),
-      ]);
+      return {
+        title: scree.names[place],
+        lines: [
+          ["Eigenvalue", formatNumber(lines.eigenvalue[place], 4)],
+          ["Explained", formatPercent(lines.explained[place])],
+          ["Cumulative", formatPercent(lines.cumulative[place])],
+          ...RULES.flatMap(({ rule, label }): TipLine[] => {
+            const value = lines[rule]?.[place] ?? Number.NaN;
+            return Number.isNaN(value) ? [] : [[label, formatNumber(value, 4)]];
+          }),
+        ],
+      };
     },
     click(point) {
       const { scree } = state();

@@ -5,6 +5,7 @@ import { fill, h } from "../../draw/dom";
 import { counted, formatCount, formatNumber } from "../../draw/format";
 import { beforeFrame } from "../../draw/frame";
 import type { Context } from "../../draw/plot";
+import { highlighting } from "../../draw/target";
 import { NOISE } from "../../model/clustering";
 import type { Store } from "../../model/store";
 import { clusterDisc, describeCluster } from "../parts/clusters";
@@ -44,8 +45,7 @@ function chip(store: Store, group: number): HTMLElement {
       "data-cluster": group + 1,
       "data-size": clustering.size(group),
       onclick: () => store.selectCluster(group),
-      onpointerenter: () => group === NOISE || store.hoverLeaves(clustering.span(group)),
-      onpointerleave: () => store.hoverRows(),
+      ...highlighting(store, group === NOISE ? {} : { group }),
     },
     clusterDisc(clustering, group),
     (group === NOISE || clustering.givenName(group) !== null) && h("span", {}, ` ${clustering.title(group)}`),

@@ -1,8 +1,8 @@
 import { h } from "../../draw/dom";
-import { counted, formatNumber } from "../../draw/format";
 import { alongTree, Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Rows, select } from "../../draw/target";
 import { centred, fitted, Room, textWidth } from "../../draw/text";
 import { NOISE } from "../../model/clustering";
 import { memo } from "../../model/memo";
@@ -25,7 +25,7 @@ import {
   stripAnnotations,
   veilUnselected,
 } from "../parts/leaves";
-import { showRowTip } from "../parts/rows";
+import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
 import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "../parts/zoom";
 import { rail } from "./rail";
@@ -191,75 +191,43 @@ export function dendrogram(context: Context): Dendrogram {
     }
   }
 
-  /** What lies under a point: one row, or a span of leaves. */
-  function target(
-    point: Point,
-  ): { slot: number } | { leaves: Span; title: string; node: number; group?: number } | null {
+  /** What lies under a point: one row, or the leaves of a node, which on the strip is a cluster's. */
+  function rowsAt(point: Point): Rows & { node?: number } {
     const { horizontal, leaves, heights, segments } = layout();
     const { scene, clustering } = store;
     const [u, v] = alongTree(point, horizontal);
-    if (!leaves.contains(u)) return null;
+    if (!leaves.contains(u)) return {};
     const position = positionAt(leaves, u);
-    if (v > heights.base + 2 + CLUSTER_STRIP) return { slot: scene.slotAt(position) };
-    const group = clustering.groupAt(position);
-    const onStrip = v > heights.base + 1;
-    const node = onStrip ? clustering.nodes[group] : nodeNear(segments, u, v);
-    if (node === null || node === undefined) return null;
-    if (scene.tree.sizes[node] === 1) return { slot: scene.slotAt(scene.tree.starts[node]) };
-    const title = onStrip ? clustering.title(group) : "Branch";
-    return {
-      leaves: [scene.tree.starts[node], scene.tree.end(node)],
-      title,
-      node,
-      group: onStrip ? group : undefined,
-    };
+    if (v > heights.base + 2 + CLUSTER_STRIP) return { slots: [scene.slotAt(position)] };
+    const group = v > heights.base + 1 ? clustering.groupAt(position) : undefined;
+    const node = group === undefined ? nodeNear(segments, u, v) : clustering.nodes[group];
+    if (node === null || node === undefined) return {};
+    if (scene.tree.sizes[node] === 1) return { slots: [scene.slotAt(scene.tree.starts[node])] };
+    return { leaves: scene.tree.span(node), node, group };
   }
 
   /** Whether a click would split or merge there. */
-  const isEditable = ({ node, group }: { node: number; group?: number }) =>
+  const isEditable = ({ node = -1, group }: { node?: number; group?: number }) =>
     store.host.hasPython && store.scene.isTree && group === undefined && node >= store.scene.tree.tips;
 
-  const showNodeTip = nodeTips(context, plot);
+  const nodeTarget = nodeTips(context, plot);
   const along = (point: Point) => alongTree(point, store.display.horizontal)[0];
   plot.listen({
     hover(point) {
-      const found = target(point);
-      if (!found) return plot.leave();
-      if ("slot" in found) {
-        store.hoverRows(found.slot);
-        return showRowTip(plot, point, store, found.slot);
-      }
-      const { tree, payload } = store.scene;
-      const merge = found.node - tree.tips;
-      const lines: [string, string][] = merge < 0 ? [] : [["Height", formatNumber(tree.heights[merge], 4)]];
-      if (payload.tree.splitLabels?.[merge]) lines.push(["Split by", payload.tree.splitLabels[merge]]);
-      if (payload.tree.inversions.includes(merge)) lines.push(["Inversion", "lower than a merge inside it"]);
-      if (isEditable(found)) {
-        const action = store.clustering.groupHolding(found.node) === NOISE ? "merge" : "split";
-        lines.push(["Click", `to ${action} here`], ["Shift-click", "to select"]);
-      }
-      store.hoverLeaves(found.leaves);
-      showNodeTip(
-        point,
-        `${found.title}: ${counted(tree.sizes[found.node], payload.noun)}`,
-        lines,
-        found.node,
-        found.group ?? null,
-      );
+      const found = rowsAt(point);
+      if (found.node === undefined) return rowTarget(store, found.slots?.[0] ?? null);
+      return nodeTarget(point, found.node, found.group, isEditable(found));
     },
     click(point, event) {
-      const found = target(point);
-      if (!found || "slot" in found) store.selectRow(found?.slot ?? null, event.shiftKey);
-      else if (found.group !== undefined) store.selectCluster(found.group);
-      else if (event.shiftKey || !isEditable(found)) store.selectLeaves(found.leaves);
+      const found = rowsAt(point);
+      if (event.shiftKey || !isEditable(found)) select(store, found, event.shiftKey);
       else store.request("toggle", { node: found.node }).then(() => plot.leave());
     },
     drag: (from, event) => dragAlongLeaves(store, layout().leaves, along, from, event),
   });
   plot.element.addEventListener("dblclick", (event) => {
-    const found = target(plot.point(event));
-    if (!found) store.view(0, store.scene.n);
-    else if ("leaves" in found && !isEditable(found)) store.view(...found.leaves);
+    const found = rowsAt(plot.point(event));
+    if (!found.slots && !isEditable(found)) store.view(...(found.leaves ?? [0, store.scene.n]));
   });
   zoomAlongLeaves(plot, store, (event) => layout().leaves.value(along(plot.point(event))));
 

@@ -90,10 +90,13 @@ export function rail(context: Context, axis: () => HeightAxis): Plot {
       const { k } = axis().cutAt(along(point));
       const score = store.scores.at(k);
       const best = store.scores.table.suggested[0] === k ? ", the suggested cut" : "";
-      plot.showTip(point, `k = ${formatCount(k)}${best}${store.votedK === k ? ", the vote's winner" : ""}`, [
-        ["Silhouette", score ? (score.silhouette?.toFixed(3) ?? "–") : "…"],
-        ["WSS", score ? formatNumber(score.wss) : "…"],
-      ]);
+      return {
+        title: `k = ${formatCount(k)}${best}${store.votedK === k ? ", the vote's winner" : ""}`,
+        lines: [
+          ["Silhouette", score ? (score.silhouette?.toFixed(3) ?? "–") : "…"],
+          ["WSS", score ? formatNumber(score.wss) : "…"],
+        ],
+      };
     },
     click: (point) => store.cut(axis().cutAt(along(point)).k),
     drag: () => dragCut(store, axis, along),

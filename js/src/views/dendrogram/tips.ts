@@ -1,12 +1,12 @@
 /** What Python has to say about a cluster or a split of the tree, asked for when it is first pointed at. */
 
-import { formatMean } from "../../draw/format";
+import { counted, formatMean, formatNumber } from "../../draw/format";
 import type { Context, Plot, Point } from "../../draw/plot";
+import type { Target, TipLine } from "../../draw/target";
+import { NOISE } from "../../model/clustering";
 import type { Scene } from "../../model/scene";
 import type { Store } from "../../model/store";
 import { askForTip, describeCluster } from "../parts/clusters";
-
-type Line = [name: string, value: string];
 
 interface Split {
   lines: { name: string; isShare: boolean; means: (number | null)[] }[];
@@ -15,9 +15,9 @@ interface Split {
 const LINGER_MS = 70;
 
 // Kept by the scene that they are about, so that none outlives it.
-const splits = new WeakMap<Scene, Map<number, Line[]>>();
+const splits = new WeakMap<Scene, Map<number, TipLine[]>>();
 
-async function describeSplit(store: Store, node: number): Promise<Line[] | null> {
+async function describeSplit(store: Store, node: number): Promise<TipLine[] | null> {
   const { scene } = store;
   const { tree } = scene;
   const edges = [tree.starts[node], tree.starts[tree.right[node - tree.tips]], tree.end(node)];
@@ -26,13 +26,24 @@ async function describeSplit(store: Store, node: number): Promise<Line[] | null>
   });
   if (!found) return null;
   const lines = found.lines.map(
-    ({ name, isShare, means }): Line => [name, means.map((mean) => formatMean(mean, isShare)).join(" | ")],
+    ({ name, isShare, means }): TipLine => [name, means.map((mean) => formatMean(mean, isShare)).join(" | ")],
   );
   splits.set(scene, (splits.get(scene) ?? new Map()).set(node, lines));
   return lines;
 }
 
-/** Shows the tooltip of a node, or of a cluster's strip, and completes it when Python has answered. */
+function describeMerge({ scene, clustering }: Store, node: number, editable: boolean): TipLine[] {
+  const { tree, payload } = scene;
+  const merge = node - tree.tips;
+  const lines: TipLine[] = merge < 0 ? [] : [["Height", formatNumber(tree.heights[merge], 4)]];
+  if (payload.tree.splitLabels?.[merge]) lines.push(["Split by", payload.tree.splitLabels[merge]]);
+  if (payload.tree.inversions.includes(merge)) lines.push(["Inversion", "lower than a merge inside it"]);
+  const action = clustering.groupHolding(node) === NOISE ? "merge" : "split";
+  if (editable) lines.push(["Click", `to ${action} here`], ["Shift-click", "to select"]);
+  return lines;
+}
+
+/** Gives the tooltip of a node, or of a cluster's strip, and completes it when Python has answered. */
 export function nodeTips({ store, signal }: Context, plot: Plot) {
   let latest = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -52,20 +63,23 @@ export function nodeTips({ store, signal }: Context, plot: Plot) {
   );
   for (const type of ["pointermove", "pointerleave"]) plot.element.addEventListener(type, forget, true);
 
-  return (point: Point, title: string, lines: Line[], node: number, group: number | null): void => {
+  return (point: Point, node: number, group: number | undefined, editable: boolean): Target => {
     const mine = ++latest;
-    const { scene, display } = store;
-    const show = (more: Line[] | null) => more && mine === latest && plot.showTip(point, title, more);
+    const { scene, clustering, display } = store;
+    const name = group === undefined ? "Branch" : clustering.title(group);
+    const title = `${name}: ${counted(scene.tree.sizes[node], scene.payload.noun)}`;
+    const lines = describeMerge(store, node, editable);
+    const show = (more: TipLine[] | null) => more && mine === latest && plot.showTip(point, title, more);
     const sides = display.horizontal ? "upper | lower" : "left | right";
-    const heading: Line = [scene.isSample ? "Differs most in (sample)" : "Differs most in", sides];
-    const withSplit = (found: Line[] | null) => (found?.length ? [heading, ...found, ...lines] : lines);
-    const known = splits.get(scene)?.get(node);
+    const heading: TipLine = [scene.isSample ? "Differs most in (sample)" : "Differs most in", sides];
+    const withSplit = (found: TipLine[] | null) => (found?.length ? [heading, ...found, ...lines] : lines);
+    const known = group === undefined ? splits.get(scene)?.get(node) : null;
     showing = true;
-    show(group === null ? withSplit(known ?? null) : lines);
-    if (group !== null) {
+    if (group !== undefined) {
       describeCluster(store, group).then((line) => show(line ? [[line, ""], ...lines] : null));
     } else if (!known && node >= scene.tree.tips) {
       timer = setTimeout(async () => show(withSplit(await describeSplit(store, node))), LINGER_MS);
     }
+    return { leaves: scene.tree.span(node), title, lines: withSplit(known ?? null) };
   };
 }

@@ -70,11 +70,14 @@ function scoresByK(context: Context): Plot {
     hover(point) {
       const k = kAt(point);
       const score = k && store.scores.at(k);
-      if (!score) return plot.leave();
-      plot.showTip(point, `k = ${k}`, [
-        ["WSS", formatNumber(score.wss)],
-        ["Silhouette", score.silhouette?.toFixed(3) ?? "–"],
-      ]);
+      if (!score) return null;
+      return {
+        title: `k = ${k}`,
+        lines: [
+          ["WSS", formatNumber(score.wss)],
+          ["Silhouette", score.silhouette?.toFixed(3) ?? "–"],
+        ],
+      };
     },
     click(point) {
       const k = kAt(point);

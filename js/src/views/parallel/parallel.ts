@@ -5,6 +5,7 @@ import type { Painter } from "../../draw/painter";
 import { type Context, type Drag, Plot, type Point } from "../../draw/plot";
 import type { RowMarks } from "../../draw/row-layer";
 import { clamp } from "../../draw/scale";
+import type { TipLine } from "../../draw/target";
 import { BADGE_SIZE, paintBadge } from "../../draw/text";
 import type { Grouping } from "../../model/clustering";
 import { memo } from "../../model/memo";
@@ -12,7 +13,7 @@ import type { Column } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import type { Span } from "../../model/store";
 import { groupCentres } from "../../model/summaries";
-import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, showRowTip, spread } from "../parts/rows";
+import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, rowTarget, spread } from "../parts/rows";
 import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes } from "./axes";
 
 const GRAB = 12;
@@ -183,18 +184,12 @@ export function parallel(context: Context): HTMLElement {
       const [low, high] = [Math.min(...ends), Math.max(...ends)];
       brushes.set(column, [low, high]);
       applyBrushes(settled);
+      const lines: TipLine[] = [
+        ["From", formatNumber(low)],
+        ["To", formatNumber(high)],
+      ];
       if (settled) plot.leave();
-      else
-        plot.showTip(
-          point,
-          column.name,
-          column.levels
-            ? []
-            : [
-                ["From", formatNumber(low)],
-                ["To", formatNumber(high)],
-              ],
-        );
+      else plot.showTip(point, column.name, column.levels ? [] : lines);
     };
     return { move: (point) => update(point, false), end: (point) => update(point, true) };
   }
@@ -222,23 +217,12 @@ export function parallel(context: Context): HTMLElement {
     axisNear({ x: x + (layout().slanted ? 1.2 * (y - layout().bottom - 17) : 0), y });
   plot.listen({
     hover(point) {
-      if (!order.length) return;
+      if (!order.length) return null;
       plot.element.style.cursor = onNames(point) ? "grab" : onAxis(point) ? "crosshair" : "";
-      const slot = onNames(point) ? null : slotNear(point);
-      if (slot === null) {
-        plot.leave();
-        if (onNames(point))
-          plot.showTip(point, namedAxis(point).column.name, [["Drag to move this axis", ""]]);
-        return;
-      }
-      store.hoverRows(slot);
-      showRowTip(
-        plot,
-        point,
-        store,
-        slot,
-        layout().axes.map(({ column }) => column),
-      );
+      if (onNames(point))
+        return { title: namedAxis(point).column.name, lines: [["Drag to move this axis", ""]] };
+      const columns = layout().axes.map(({ column }) => column);
+      return rowTarget(store, slotNear(point), columns);
     },
     click(point, event) {
       if (!order.length) return;

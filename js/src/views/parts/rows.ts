@@ -4,8 +4,8 @@ import { menu } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import type { Plot, Point } from "../../draw/plot";
 import { RowLayer, type RowMarks } from "../../draw/row-layer";
+import type { Target, TipLine } from "../../draw/target";
 import type { Annotation } from "../../model/payload";
 import type { Column } from "../../model/scene";
 import type { Store } from "../../model/store";
@@ -28,26 +28,21 @@ export function rowPainter(store: Store): (painter: Painter, marks: RowMarks) =>
   };
 }
 
-export function formatCell({ values, levels }: Column, slot: number): string {
-  return levels?.[values[slot] - 1] ?? formatNumber(values[slot], 5);
-}
-
-export function showRowTip(
-  plot: Plot,
-  point: Point,
-  store: Store,
-  slot: number,
-  columns = store.scene.variables,
-) {
-  const { scene, clustering } = store;
-  type Line = [string, string];
-  plot.showTip(point, scene.name(slot), [
+/** A row with its cluster, annotations and values; null for no row. */
+export function rowTarget(
+  { scene, clustering }: Store,
+  slot: number | null,
+  columns = scene.variables,
+): Target | null {
+  if (slot === null) return null;
+  const lines: TipLine[] = [
     ["Cluster", clustering.givenName(clustering.groups[slot]) ?? clustering.name(clustering.groups[slot])],
-    ...scene.payload.annotations
-      .slice(0, 4)
-      .map(({ name, names, groups }): Line => [name, names[groups[slot]]]),
-    ...columns.slice(0, TIP_VARIABLES).map((column): Line => [column.name, formatCell(column, slot)]),
-  ]);
+  ];
+  for (const { name, names, groups } of scene.payload.annotations.slice(0, 4))
+    lines.push([name, names[groups[slot]]]);
+  for (const { name, values, levels } of columns.slice(0, TIP_VARIABLES))
+    lines.push([name, levels?.[values[slot] - 1] ?? formatNumber(values[slot], 5)]);
+  return { slots: [slot], title: scene.name(slot), lines };
 }
 
 export function legend({ name, names, colors }: Annotation): HTMLElement {

@@ -3,8 +3,9 @@ import { type BoxSummary, boxRange, describeBox, outlierAt, paintBox } from "../
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
+import type { Target } from "../../draw/target";
 import { fitted, textWidth } from "../../draw/text";
-import { showRowTip } from "../parts/rows";
+import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { followProfile } from "./shared";
@@ -62,31 +63,17 @@ export function boxes(context: Context): HTMLElement {
     }
   }
 
-  function target({ x, y }: Point) {
+  function hover({ x, y }: Point): Target | null {
     const panel = layout().find(({ across, up }) => across.contains(x) && y > up.to - 8 && y < up.from + 16);
     const group = panel ? Math.floor(panel.across.value(x)) : 0;
     const box = panel?.boxes[group];
     if (!panel || !box) return null;
     const outlier = outlierAt(box, panel.up, y);
-    return { name: panel.name, box, group, slot: outlier < 0 ? null : store.scene.slotOf(box.ids[outlier]) };
+    const slot = outlier < 0 ? null : store.scene.slotOf(box.ids[outlier]);
+    const title = `${store.clustering.title(group)}: ${panel.name}`;
+    return rowTarget(store, slot) ?? { group, title, lines: describeBox(box) };
   }
 
-  plot.listen({
-    hover(point) {
-      const found = target(point);
-      if (!found) return plot.leave();
-      if (found.slot !== null) {
-        store.hoverRows(found.slot);
-        return showRowTip(plot, point, store, found.slot);
-      }
-      store.hoverLeaves(store.clustering.span(found.group));
-      plot.showTip(point, `${store.clustering.title(found.group)}: ${found.name}`, describeBox(found.box));
-    },
-    click(point, event) {
-      const found = target(point);
-      if (found?.slot === null) store.selectCluster(found.group);
-      else store.selectRow(found?.slot ?? null, event.shiftKey);
-    },
-  });
+  plot.listen({ hover, click: "select" });
   return section("cluster-boxes", "Box plots", [pager.element], plot.element, answer.notice);
 }

@@ -6,6 +6,7 @@ import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import { dataTable, type Table, titled } from "../../draw/table";
+import type { TipLine } from "../../draw/target";
 import { BADGE_SIZE, centred, fitted, paintBadge, Room, textWidth } from "../../draw/text";
 import { tint } from "../../draw/theme";
 import { clusterLabel } from "../parts/clusters";
@@ -140,23 +141,25 @@ export function crosstab(context: Context): HTMLElement {
   plot.listen({
     hover(point) {
       const { value } = answer;
-      if (!value?.inertia.length) return plot.leave();
+      if (!value?.inertia.length) return null;
       const { clusters, categories } = layout(value);
       const near = ({ x, y }: { x: number; y: number }) => Math.hypot(x - point.x, y - point.y) < 10;
       const [cluster, category] = [clusters.find(near), categories.find(near)];
       const { index, columns } = value.tables.shares;
       const share = (group: number, row: number) => formatMean(columns[group][row] as number | null, true);
       if (cluster) {
-        store.hoverLeaves(store.clustering.span(cluster.index));
-        const lines = index.map((name, row): [string, string] => [name, share(cluster.index, row)]);
-        plot.showTip(point, store.clustering.title(cluster.index), lines.slice(0, 12));
-      } else if (category) {
-        const lines = columns.map((_, group): [string, string] => [
-          `Of ${store.clustering.title(group)}`,
-          share(group, category.index),
-        ]);
-        plot.showTip(point, index[category.index], lines.slice(0, 12));
-      } else plot.leave();
+        const lines = index.map((name, row): TipLine => [name, share(cluster.index, row)]);
+        return {
+          group: cluster.index,
+          title: store.clustering.title(cluster.index),
+          lines: lines.slice(0, 12),
+        };
+      }
+      if (!category) return null;
+      const lines = columns.map(
+        (_, group): TipLine => [`Of ${store.clustering.title(group)}`, share(group, category.index)],
+      );
+      return { title: index[category.index], lines: lines.slice(0, 12) };
     },
   });
   context.look.addEventListener("change", show, { signal });

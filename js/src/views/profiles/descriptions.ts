@@ -1,6 +1,7 @@
 import { fill, h } from "../../draw/dom";
 import { counted, formatNumber, formatShare } from "../../draw/format";
 import type { Context } from "../../draw/plot";
+import { highlighting } from "../../draw/target";
 import { clusterDisc } from "../parts/clusters";
 import { section } from "../parts/section";
 import { followProfile } from "./shared";
@@ -25,12 +26,7 @@ export function descriptions(context: Context): HTMLElement {
     const weight = weighted ? `, weighted ${formatNumber(weighted[group], 4)}` : "";
     return h(
       "button",
-      {
-        type: "button",
-        onclick: () => store.selectCluster(group),
-        onpointerenter: () => store.hoverLeaves(clustering.span(group)),
-        onpointerleave: () => store.hoverRows(),
-      },
+      { type: "button", onclick: () => store.selectCluster(group), ...highlighting(store, { group }) },
       clusterDisc(clustering, group),
       h("span", {}, lines[group]),
       h("small", {}, `${clustering.title(group)} · ${size}${weight} · ${formatShare(shares[group] ?? 0)}`),

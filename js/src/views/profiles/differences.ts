@@ -4,6 +4,7 @@ import { menu } from "../../draw/controls";
 import { formatBriefly, formatMean, formatSigned } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
+import type { Target, TipLine } from "../../draw/target";
 import { BADGE_SIZE, fitted, paintBadge, textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import { section } from "../parts/section";
@@ -108,31 +109,19 @@ export function differences(context: Context): HTMLElement {
     paintColorBar(painter, bar, "SDs from the mean", theme.diverging, [-REACH, REACH], theme);
   }
 
-  function cellAt({ x, y }: Point): { line: Line; group: number } | null {
+  function hover({ x, y }: Point): Target | null {
     const { lines, k, left, width, height } = layout();
     const [line, group] = [lines[Math.floor((y - TOP) / height)], Math.floor((x - left) / width)];
-    return line && group >= 0 && group < k ? { line, group } : null;
+    if (!line || group < 0 || group >= k) return null;
+    const difference = line.differences[group];
+    const facts: TipLine[] = [
+      [store.clustering.title(group), formatMean(line.means[group], line.isShare, 4)],
+      ["All clusters", formatMean(line.overall, line.isShare, 4)],
+      ["Difference", difference === null ? "–" : `${formatSigned(difference)} SD`],
+    ];
+    return { group, title: line.name, lines: facts };
   }
-
-  plot.listen({
-    hover(point) {
-      const cell = cellAt(point);
-      if (!cell) return plot.leave();
-      const { line, group } = cell;
-      const difference = line.differences[group];
-      store.hoverLeaves(store.clustering.span(group));
-      plot.showTip(point, line.name, [
-        [store.clustering.title(group), formatMean(line.means[group], line.isShare, 4)],
-        ["All clusters", formatMean(line.overall, line.isShare, 4)],
-        ["Difference", difference === null ? "–" : `${formatSigned(difference)} SD`],
-      ]);
-    },
-    click(point) {
-      const cell = cellAt(point);
-      if (cell) store.selectCluster(cell.group);
-      else store.select(null);
-    },
-  });
+  plot.listen({ hover, click: "select" });
 
   const options = [
     { value: "means" as typeof written, label: "Means" },

@@ -84,12 +84,15 @@ export function importance(context: Context): HTMLElement {
     hover(point) {
       const { lines, height } = layout();
       const line = lines[Math.floor(point.y / height)];
-      if (!line) return plot.leave();
+      if (!line) return null;
       const endless = line.p === 0 ? "∞" : "–";
-      plot.showTip(point, line.name, [
-        [line.test, line.statistic === null ? endless : formatNumber(line.statistic)],
-        [line.role === "descriptive" ? "p (descriptive)" : "p", formatP(line.p)],
-      ]);
+      return {
+        title: line.name,
+        lines: [
+          [line.test, line.statistic === null ? endless : formatNumber(line.statistic)],
+          [line.role === "descriptive" ? "p (descriptive)" : "p", formatP(line.p)],
+        ],
+      };
     },
   });
 

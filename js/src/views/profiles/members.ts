@@ -1,6 +1,7 @@
 import { format } from "d3-format";
 import { fill, h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
+import { highlighting } from "../../draw/target";
 import { clusterDisc, clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
 import { followProfile, remarks } from "./shared";
@@ -38,8 +39,7 @@ export function members(context: Context): HTMLElement {
         title: name,
         disabled: slot === null,
         onclick: (event: MouseEvent) => store.selectRow(slot, event.shiftKey),
-        onpointerenter: () => slot !== null && store.hoverRows(slot),
-        onpointerleave: () => store.hoverRows(),
+        ...highlighting(store, { slots: slot === null ? [] : [slot] }),
       },
       h("span", {}, name),
       leaning &&

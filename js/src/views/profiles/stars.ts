@@ -4,11 +4,12 @@ import { counted, formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
+import type { Target, TipLine } from "../../draw/target";
 import { fitted } from "../../draw/text";
 import { memo } from "../../model/memo";
 import type { Column, Scene } from "../../model/scene";
 import type { Selection } from "../../model/selection";
-import { showRowTip } from "../parts/rows";
+import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { followProfile, remarks } from "./shared";
@@ -137,19 +138,14 @@ export function clusterStars(context: Context): HTMLElement {
   plot.listen({
     hover(point) {
       const group = cellAt(cells(), point);
-      if (group < 0) return plot.leave();
-      store.hoverLeaves(store.clustering.span(group));
-      const lines = raysOf(store.scene).map((column): [string, string] => {
+      if (group < 0) return null;
+      const lines = raysOf(store.scene).map((column): TipLine => {
         const value = mean(group, column);
         return [column.name, column.levels?.[Math.round(value) - 1] ?? formatNumber(value)];
       });
-      plot.showTip(point, store.clustering.title(group), lines);
+      return { group, title: store.clustering.title(group), lines };
     },
-    click(point) {
-      const group = cellAt(cells(), point);
-      if (group < 0) store.select(null);
-      else store.selectCluster(group);
-    },
+    click: "select",
   });
   const note = remarks(RAYS);
   return section("cluster-stars", "Stars of cluster means", [], plot.element, note, answer.notice);
@@ -199,20 +195,12 @@ export function rowStars(context: Context): HTMLElement {
     if (cell) painter.circle(cell.x, cell.y, cell.radius + 2, { stroke: context.theme.text });
   }
 
-  function slotAt(point: Point): number | null {
+  function hover(point: Point): Target | null {
     const { slots, cells } = layout();
-    return slots[cellAt(cells, point)] ?? null;
+    return rowTarget(store, slots[cellAt(cells, point)] ?? null, raysOf(store.scene));
   }
 
-  plot.listen({
-    hover(point) {
-      const slot = slotAt(point);
-      if (slot === null) return plot.leave();
-      store.hoverRows(slot);
-      showRowTip(plot, point, store, slot, raysOf(store.scene));
-    },
-    click: (point, event) => store.selectRow(slotAt(point), event.shiftKey),
-  });
+  plot.listen({ hover, click: "select" });
   const note = remarks("Select rows in any view to see only their stars.");
   return section("row-stars", "Stars of rows", [pager.element], plot.element, note);
 }

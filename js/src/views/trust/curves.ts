@@ -5,6 +5,7 @@ import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
+import type { Target, TipLine } from "../../draw/target";
 
 interface Curve {
   name: string;
@@ -81,25 +82,21 @@ export function curvesPlot(context: Context, current: () => Vote | null): Plot {
     for (const place of found.curves.keys()) paintCurve(painter, found, place);
   }
 
-  function target({ x, y }: Point) {
+  function target({ x, y }: Point): (Target & { k: number }) | null {
     const found = current();
     const place = Math.floor(y / CELL_HEIGHT) * columns() + Math.floor((x * columns()) / plot.width);
     if (!found?.curves[place]) return null;
     const at = clamp(Math.round(cell(found, place).across.value(x)) - found.first, 0, found.votes.length - 1);
-    return { curve: found.curves[place], at, k: found.first + at };
+    const [curve, k] = [found.curves[place], found.first + at];
+    const lines: TipLine[] = [[`At k = ${k}`, formatNumber(curve.values[at], 4)]];
+    if (curve.critical) lines.push(["Critical value", formatNumber(curve.critical[at], 4)]);
+    lines.push(["Rule", curve.rule]);
+    if (curve.reason) lines.push(["Abstains", curve.reason]);
+    return { k, title: curve.title, lines };
   }
 
   plot.listen({
-    hover(point) {
-      const found = target(point);
-      if (!found) return plot.leave();
-      const { curve, at, k } = found;
-      const lines: [string, string][] = [[`At k = ${k}`, formatNumber(curve.values[at], 4)]];
-      if (curve.critical) lines.push(["Critical value", formatNumber(curve.critical[at], 4)]);
-      lines.push(["Rule", curve.rule]);
-      if (curve.reason) lines.push(["Abstains", curve.reason]);
-      plot.showTip(point, curve.title, lines);
-    },
+    hover: target,
     click(point) {
       const found = target(point);
       if (found) store.cut(found.k);

@@ -8,6 +8,7 @@ import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import { dataTable, titled } from "../../draw/table";
+import { highlighting } from "../../draw/target";
 import { paintBadge } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
 import { clusterDisc } from "../parts/clusters";
@@ -83,11 +84,14 @@ function jaccardPlot(context: Context, current: () => Stability | null): Plot {
   plot.listen({
     hover(point) {
       const [found, group] = [current(), groupAt(point)];
-      if (!found || group === null || Number.isNaN(found.jaccard[group])) return plot.leave();
-      plot.showTip(point, `${store.clustering.title(group)}: ${found.verdicts[group]}`, [
-        ["Mean Jaccard", found.jaccard[group].toFixed(3)],
-        ["Dissolves in", `${formatShare(found.dissolved[group])} of trials`],
-      ]);
+      if (!found || group === null || Number.isNaN(found.jaccard[group])) return null;
+      return {
+        title: `${store.clustering.title(group)}: ${found.verdicts[group]}`,
+        lines: [
+          ["Mean Jaccard", found.jaccard[group].toFixed(3)],
+          ["Dissolves in", `${formatShare(found.dissolved[group])} of trials`],
+        ],
+      };
     },
     click(point) {
       const group = groupAt(point);
@@ -111,8 +115,7 @@ function waveringTable({ store }: Context, found: Stability): HTMLElement {
       const attributes = {
         type: "button",
         onclick: () => selectRows(store, found.wavering.slice(row, row + 1)),
-        onpointerenter: () => slot !== null && store.hoverRows(slot),
-        onpointerleave: () => store.hoverRows(),
+        ...highlighting(store, { slots: slot === null ? [] : [slot] }),
       };
       return h("button", attributes, titled(name));
     },

@@ -5,6 +5,7 @@ import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
+import type { Target } from "../../draw/target";
 import { centred, Room, textWidth } from "../../draw/text";
 import { memo } from "../../model/memo";
 import type { Scene } from "../../model/scene";
@@ -71,26 +72,25 @@ export function supportPlot(context: Context, current: () => Support | null): Pl
     });
   }
 
-  function branchAt({ x, y }: Point) {
-    const { tree } = store.scene;
+  function branchAt({ x, y }: Point): Target | null {
+    const { tree, payload } = store.scene;
     const node = nodeNear(layout().segments, x, y);
     if (node === null) return null;
     const { depths, support } = current() ?? {};
-    const leaves: [number, number] = [tree.starts[node], tree.end(node)];
-    return { leaves, support: support?.[depths?.indexOf(tree.root - node) ?? -1] };
+    const value = support?.[depths?.indexOf(tree.root - node) ?? -1];
+    const title = `Branch: ${counted(tree.sizes[node], payload.noun)}`;
+    return {
+      leaves: tree.span(node),
+      title,
+      lines: value === undefined ? [] : [["Support", value.toFixed(3)]],
+    };
   }
 
   plot.listen({
-    hover(point) {
-      const found = branchAt(point);
-      if (!found) return plot.leave();
-      const title = `Branch: ${counted(found.leaves[1] - found.leaves[0], store.scene.payload.noun)}`;
-      store.hoverLeaves(found.leaves);
-      plot.showTip(point, title, found.support === undefined ? [] : [["Support", found.support.toFixed(3)]]);
-    },
+    hover: branchAt,
     click(point) {
-      const found = branchAt(point);
-      if (found) store.selectLeaves(found.leaves);
+      const leaves = branchAt(point)?.leaves;
+      if (leaves) store.selectLeaves(leaves);
     },
   });
   return plot;

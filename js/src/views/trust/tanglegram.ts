@@ -11,7 +11,7 @@ import type { Scene } from "../../model/scene";
 import { Tree } from "../../model/tree";
 import { followAnswer } from "../parts/answer";
 import { addCutHandle, type CutTarget } from "../parts/cut-handle";
-import { showRowTip } from "../parts/rows";
+import { rowTarget } from "../parts/rows";
 import { panes, section } from "../parts/section";
 import { agreementPane } from "./agreement";
 import { OtherSide, statistic, withTree } from "./shared";
@@ -108,15 +108,7 @@ export function tanglegram(context: Context): HTMLElement {
     return least < 6 ? found.tangle.slots[gaps.indexOf(least)] : null;
   }
 
-  plot.listen({
-    hover(point) {
-      const slot = slotAt(point);
-      if (slot === null) return plot.leave();
-      store.hoverRows(slot);
-      showRowTip(plot, point, store, slot);
-    },
-    click: (point, event) => store.selectRow(slotAt(point), event.shiftKey),
-  });
+  plot.listen({ hover: (point) => rowTarget(store, slotAt(point)), click: "select" });
 
   const tools = h("span", { class: "cw-offers" });
   const figures = h("div", { class: "cw-trust-line" });

@@ -91,14 +91,11 @@ export function vote(context: Context): HTMLElement {
 
   plot.listen({
     hover(point) {
-      if (!answer.value) return;
+      if (!answer.value) return null;
       const k = kAt(point, answer.value);
       const names = voters(answer.value, k);
-      plot.showTip(
-        point,
-        `k = ${k}: ${counted(names.length, "vote")}`,
-        names.length ? [[names.join(", "), ""]] : [],
-      );
+      const title = `k = ${k}: ${counted(names.length, "vote")}`;
+      return { title, lines: names.length ? [[names.join(", "), ""]] : [] };
     },
     click: (point) => answer.value && store.cut(kAt(point, answer.value)),
   });
