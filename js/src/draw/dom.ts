@@ -20,3 +20,13 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
 export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
+
+/** A keydown listener that runs the pressed key's action, if it has one, in place of the browser's. */
+export function onKeys(actions: Record<string, () => unknown>) {
+  return (event: KeyboardEvent) => {
+    const act = actions[event.key];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  };
+}

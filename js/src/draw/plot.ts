@@ -18,9 +18,21 @@ export interface Context {
   readonly look: EventTarget;
 }
 
-/** A context for a part that ends before its parent does. It still sees changes of theme. */
-export function within(context: Context, signal: AbortSignal): Context {
-  return Object.create(context, { signal: { value: signal } });
+/** Contexts for parts that replace each other: each call ends the last one. They see changes of theme. */
+export function succession(context: Context): () => Context {
+  let lifetime = new AbortController();
+  context.signal.addEventListener("abort", () => lifetime.abort());
+  return () => {
+    lifetime.abort();
+    lifetime = new AbortController();
+    return Object.create(context, { signal: { value: lifetime.signal } });
+  };
+}
+
+/** Update now, for each new scene, and whenever one of these topics changes. */
+export function follow({ store, signal }: Context, topics: Topic[], update: () => void): void {
+  update();
+  store.on(topics, update, signal);
 }
 
 /** One canvas, drawn again when one of its topics changes. `paint` returns false to get another frame. */

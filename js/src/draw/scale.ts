@@ -1,3 +1,4 @@
+import type { Box } from "./painter";
 /** A straight-line map from values to pixels. */
 export class Scale {
   /** Pixels a unit. */
@@ -24,6 +25,11 @@ export class Scale {
     return Math.abs(this.to - this.from);
   }
 
+  /** The whole number whose unit holds a pixel, within the ends. */
+  cellAt(pixel: number): number {
+    return Math.floor(clamp(this.value(pixel), this.min, this.max - 1e-6));
+  }
+
   contains(pixel: number): boolean {
     return pixel >= Math.min(this.from, this.to) && pixel <= Math.max(this.from, this.to);
   }
@@ -32,6 +38,11 @@ export class Scale {
   clamped(value: number): number {
     return this.pixel(clamp(value, this.min, this.max));
   }
+}
+
+/** The rectangle that two scales span. */
+export function areaOf(across: Scale, other: Scale): Box {
+  return { x: across.from, y: Math.min(other.from, other.to), width: across.length, height: other.length };
 }
 
 export function clamp(value: number, low: number, high: number): number {

@@ -1,22 +1,20 @@
 import { refill } from "../draw/controls";
 import { fill, h } from "../draw/dom";
-import { type Context, within } from "../draw/plot";
+import { type Context, follow, succession } from "../draw/plot";
 import { PAGES, type Page, VIEWS } from "./registry";
 
 /** Further views under the explorer. One exists, and costs anything, only while its page is open. */
 export function drawer(context: Context): HTMLElement {
-  const { store, signal } = context;
+  const { store } = context;
   const tabs = h("div", { class: "cw-tabs" });
   const siblings = h("div", { class: "cw-pages" });
   const content = h("div", { class: "cw-drawer" });
   let open: Page | null = null;
-  let lifetime = new AbortController();
+  const renew = succession(context);
 
   function show(page: Page | null): void {
     open = page;
-    lifetime.abort();
-    lifetime = new AbortController();
-    const inner = within(context, lifetime.signal);
+    const inner = renew();
     fill(content, ...(page?.views ?? []).map((name) => VIEWS[name](inner)));
     showTabs();
   }
@@ -42,8 +40,6 @@ export function drawer(context: Context): HTMLElement {
     refill(siblings, ...related.map((page) => opener(page.label ?? "", page === open, page)));
   }
 
-  showTabs();
-  store.on([], showTabs, signal);
-  signal.addEventListener("abort", () => lifetime.abort());
+  follow(context, [], showTabs);
   return h("div", {}, tabs, siblings, content);
 }

@@ -1,5 +1,5 @@
 import { h } from "../draw/dom";
-import type { Context } from "../draw/plot";
+import { type Context, follow } from "../draw/plot";
 import { biplot } from "./biplot/biplot";
 import { controls } from "./controls/controls";
 import { dendrogram } from "./dendrogram/dendrogram";
@@ -24,8 +24,6 @@ export function explorer(context: Context): HTMLElement {
     silhouette(context, rowSpan),
   );
   const grid = h("div", { class: "cw-grid" }, tree.element, distances, biplot(context), parallel(context));
-  const orient = () => grid.classList.toggle("cw-sideways", store.display.horizontal);
-  orient();
-  store.on(["display"], orient, context.signal);
+  follow(context, ["display"], () => grid.classList.toggle("cw-sideways", store.display.horizontal));
   return h("div", { "data-view": "explorer" }, controls(context), grid, drawer(context));
 }

@@ -5,27 +5,16 @@ import { formatNumber } from "../draw/format";
 import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
-import { clamp, type Scale } from "../draw/scale";
+import { clamp } from "../draw/scale";
 import type { Target, TipLine } from "../draw/target";
 import { ramp, type Theme } from "../draw/theme";
 import { NOISE } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Tile } from "../model/payload";
 import type { Span } from "../model/store";
-import {
-  eachCluster,
-  hoveredPixels,
-  LEAVES_LEFT,
-  LEAVES_RIGHT,
-  leafNames,
-  leafScale,
-  paintClusterStrip,
-  paintLeafNames,
-  positionAt,
-  veilUnselected,
-} from "./parts/leaves";
-import { followViewport, locate, paintSpanImage } from "./parts/tiles";
-import { dragAlongLeaves, zoomAlongLeaves } from "./parts/zoom";
+import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis } from "./parts/leaves";
+import { followViewport } from "./parts/tiles";
+import { moveAlongLeaves } from "./parts/zoom";
 
 /** The pixels between which a plot of this height lays out its leaves, top to bottom. */
 export type RowSpan = (plot: Plot) => Span;
@@ -69,44 +58,36 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
     { topics: ["cut", "viewport", "selection", "hover"], paint: paintClusters },
   ]);
   const rangeOf = memo(colorRange);
-  const [wholeImage, detailImage] = [memo(tileImage), memo(tileImage)];
-  const axes = (): [Scale, Scale] => [
-    leafScale(store, LEAVES_LEFT, plot.width - LEAVES_RIGHT - (alone ? NAMES_GUTTER : 0)),
-    leafScale(store, ...rowSpan(plot)),
+  const axes = (): [LeafAxis, LeafAxis] => [
+    new LeafAxis(context, LEAVES_LEFT, plot.width - LEAVES_RIGHT - (alone ? NAMES_GUTTER : 0)),
+    new LeafAxis(context, ...rowSpan(plot)),
   ];
-  const detail = followViewport<Tile>(
-    context,
-    plot,
-    "tile",
-    () => store.scene.payload.tile,
-    () => axes()[0].length,
-  );
+  const tiles = followViewport<Tile>(context, plot, {
+    name: "tile",
+    whole: () => store.scene.payload.tile,
+    pixels: () => axes()[0].length,
+    image: (tile, theme) => tileImage(tile, rangeOf(store.scene.payload.tile), theme),
+  });
 
   function paintCells(painter: Painter): void {
     const { theme } = context;
     const [across, down] = axes();
     const { tile, distanceLabel } = store.scene.payload;
-    const range = rangeOf(tile);
-    const sharper = detail();
-    painter.clipped({ x: across.from, y: down.from, width: across.length, height: down.length }, () => {
-      paintSpanImage(painter, wholeImage(tile, range, theme), tile, across, tile, down);
-      if (sharper)
-        paintSpanImage(painter, detailImage(sharper, range, theme), sharper, across, sharper, down);
-    });
+    tiles.paint(painter, across, down);
     const below = { x: across.from, y: down.to + 9, width: across.length, height: 0 };
-    paintColorBar(painter, below, distanceLabel, theme.distances, range, theme);
-    const names = alone && leafNames(store, down, NAMES_GUTTER);
-    if (names) paintLeafNames(new Oriented(painter, true), context, down, names, across.to + 5);
+    paintColorBar(painter, below, distanceLabel, theme.distances, rangeOf(tile), theme);
+    const names = alone && down.names(NAMES_GUTTER);
+    if (names) down.paintNames(new Oriented(painter, true), names, across.to + 5);
   }
 
   function paintClusters(painter: Painter): void {
     const { theme } = context;
     const [across, down] = axes();
     const [columns, rows] = [new Oriented(painter, false), new Oriented(painter, true)];
-    paintClusterStrip(rows, context, down, across.from - 18, across.from - 3);
-    veilUnselected(columns, context, across, down.from, down.to, 0.55);
-    veilUnselected(rows, context, down, across.from - 18, across.to, 0.55);
-    eachCluster(store, across, (x0, x1, group) => {
+    down.paintClusterStrip(rows, across.from - 18, across.from - 3);
+    across.veilUnselected(columns, down.from, down.to, 0.55);
+    down.veilUnselected(rows, across.from - 18, across.to, 0.55);
+    across.eachCluster((x0, x1, group) => {
       if (group === NOISE) return;
       const [y0, y1] = [x0, x1].map((x) => down.pixel(across.value(x)));
       const outline = (inset: number, width: number, color: string) => {
@@ -118,7 +99,7 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
       if (x1 - x0 > 12) outline(2, 1, theme.background);
       outline(0, Math.min(2, (y1 - y0) / 2), store.clustering.color(group));
     });
-    const [hoveredColumns, hoveredRows] = [hoveredPixels(store, across), hoveredPixels(store, down)];
+    const [hoveredColumns, hoveredRows] = [across.hovered(), down.hovered()];
     for (const [from, to] of hoveredColumns.slice(-1))
       columns.rect(from, to, down.from, down.to, theme.accent, 0.3);
     for (const [from, to] of hoveredRows.slice(0, 1))
@@ -130,8 +111,7 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
     const { scene, clustering } = store;
     const [across, down] = axes();
     if (!across.contains(x) || !down.contains(y)) return null;
-    const positions = [positionAt(down, y), positionAt(across, x)];
-    const { tile, cells } = locate(scene.payload.tile, detail(), positions);
+    const { tile, cells } = tiles.locate(down.cellAt(y), across.cellAt(x));
     const slots = cells.map((cell) => tile.slots[cell]);
     const lines: TipLine[] = [
       ["Distance", formatNumber(distanceAt(tile, cells[0], cells[1]), 4)],
@@ -143,8 +123,7 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
   plot.listen({
     hover: pairAt,
     click: "select",
-    drag: (from, event) => dragAlongLeaves(store, axes()[0], ({ x }) => x, from, event),
+    drag: moveAlongLeaves(plot, store, () => axes()[0]),
   });
-  zoomAlongLeaves(plot, store, (event) => axes()[0].value(plot.point(event).x));
   return h("section", { class: "cw-view", "data-view": "heatmap" }, plot.element);
 }

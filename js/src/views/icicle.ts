@@ -9,19 +9,9 @@ import type { Target, TipLine } from "../draw/target";
 import { Clustering } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Scene } from "../model/scene";
-import {
-  eachRun,
-  hoveredPixels,
-  LEAVES_LEFT,
-  LEAVES_RIGHT,
-  leafNames,
-  leafScale,
-  paintLeafNames,
-  positionAt,
-  veilUnselected,
-} from "./parts/leaves";
+import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis } from "./parts/leaves";
 import { section } from "./parts/section";
-import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "./parts/zoom";
+import { moveAlongLeaves, zoomButtons } from "./parts/zoom";
 
 const MOST_CUTS = 200;
 
@@ -42,8 +32,8 @@ export function icicle(context: Context): HTMLElement {
     const [breadth, depth] = alongTree({ x: plot.width, y: plot.height }, horizontal);
     const first = clamp(range[0], 1, store.scene.tree.tips);
     const last = clamp(range[1], first, Math.min(store.scene.tree.tips, first + MOST_CUTS - 1));
-    const leaves = leafScale(store, horizontal ? 34 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
-    const names = leafNames(store, leaves, horizontal ? 160 : 100);
+    const leaves = new LeafAxis(context, horizontal ? 34 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
+    const names = leaves.names(horizontal ? 160 : 100);
     const ks = new Scale(first - 0.5, last + 0.5, 4, depth - (names ? names.room + 10 : 6));
     return { leaves, names, ks, cuts: cutsOf(store.scene, first, last), depth };
   }
@@ -56,12 +46,9 @@ export function icicle(context: Context): HTMLElement {
     const every = Math.ceil((horizontal ? 26 : 13) / ks.step);
     for (const cut of cuts) {
       const [v0, v1] = [ks.pixel(cut.count - 0.5), ks.pixel(cut.count + 0.5)];
-      eachRun(
-        leaves,
-        (start) => cut.groupAt(start),
-        (from, to, group) =>
-          on.rect(from + gap, Math.max(to - gap, from + gap), v0, v1, cut.color(group), 0.85),
-      );
+      leaves.eachCluster((from, to, group) => {
+        on.rect(from + gap, Math.max(to - gap, from + gap), v0, v1, cut.color(group), 0.85);
+      }, cut);
       if (cut.count % every) continue;
       const style = { color: theme.muted, size: 10, align: horizontal ? "center" : "right" } as const;
       on.text(String(cut.count), leaves.from - (horizontal ? 8 : 5), (v0 + v1) / 2, style);
@@ -71,8 +58,8 @@ export function icicle(context: Context): HTMLElement {
       align: "center",
       rotate: horizontal ? 0 : -90,
     });
-    if (names) paintLeafNames(on, context, leaves, names, ks.to + 5);
-    veilUnselected(on, context, leaves, ks.from, depth);
+    if (names) leaves.paintNames(on, names, ks.to + 5);
+    leaves.veilUnselected(on, ks.from, depth);
   }
 
   function paintCut(painter: Painter): void {
@@ -82,7 +69,7 @@ export function icicle(context: Context): HTMLElement {
     const [v0, v1] = [ks.clamped(store.k - 0.5), ks.clamped(store.k + 0.5)];
     if (v1 < ks.to) on.rect(leaves.from, leaves.to, v1, ks.to, theme.background, 0.55);
     if (v1 > v0) for (const v of [v0, v1]) on.rect(leaves.from, leaves.to, v - 0.75, v + 0.75, theme.text);
-    for (const [from, to] of hoveredPixels(store, leaves)) on.rect(from, to, ks.from, depth, theme.text, 0.2);
+    for (const [from, to] of leaves.hovered()) on.rect(from, to, ks.from, depth, theme.text, 0.2);
   }
 
   function cellAt(point: Point): (Target & { k: number }) | null {
@@ -91,7 +78,7 @@ export function icicle(context: Context): HTMLElement {
     const [u, v] = alongTree(point, horizontal);
     const cut = cuts[Math.floor(ks.value(v) - ks.min)];
     if (!cut) return null;
-    const slot = scene.slotAt(positionAt(leaves, u));
+    const slot = scene.slotAt(leaves.cellAt(u));
     const line: TipLine = [
       `At k = ${formatCount(cut.count)}`,
       `cluster ${cut.name(cut.groupAt(scene.position(slot)))}`,
@@ -99,16 +86,19 @@ export function icicle(context: Context): HTMLElement {
     return { k: cut.count, slots: [slot], title: scene.name(slot), lines: [line] };
   }
 
-  const along = (point: Point) => alongTree(point, horizontal)[0];
   plot.listen({
     hover: cellAt,
     click(point) {
       const cell = cellAt(point);
       if (cell) store.cut(cell.k);
     },
-    drag: (from, event) => dragAlongLeaves(store, layout().leaves, along, from, event),
+    drag: moveAlongLeaves(
+      plot,
+      store,
+      () => layout().leaves,
+      () => horizontal,
+    ),
   });
-  zoomAlongLeaves(plot, store, (event) => layout().leaves.value(along(plot.point(event))));
 
   const ends = ["From k", "to"].map((label, end) => {
     const onchange = () => {

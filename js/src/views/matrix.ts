@@ -3,31 +3,23 @@ import { bitmap } from "../draw/canvas-painter";
 import { formatCount, formatNumber } from "../draw/format";
 import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
-import { type Context, Plot, type Point } from "../draw/plot";
+import { type Context, follow, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
 import type { Target } from "../draw/target";
 import { fitted, textWidth } from "../draw/text";
 import { ramp, type Theme } from "../draw/theme";
 import { newLane } from "../model/host";
 import { memo } from "../model/memo";
-import type { Span } from "../model/store";
+import type { Scene } from "../model/scene";
+import type { Display, Span } from "../model/store";
 import { Tree } from "../model/tree";
-import { branchWidth, layOutBranches, paintBranches, paintSegment } from "./parts/branches";
+import { layOutBranches, layOutTree, paintBranches, paintSegment } from "./parts/branches";
 import { addCutHandle, paintCutLine } from "./parts/cut-handle";
 import { HeightAxis } from "./parts/height-axis";
-import {
-  eachCluster,
-  hoveredPixels,
-  leafNames,
-  leafScale,
-  paintClusterStrip,
-  paintLeafNames,
-  positionAt,
-  veilUnselected,
-} from "./parts/leaves";
+import { LeafAxis } from "./parts/leaves";
 import { section } from "./parts/section";
-import { followViewport, locate, paintSpanImage, type Spanned } from "./parts/tiles";
-import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "./parts/zoom";
+import { followViewport, type Spanned } from "./parts/tiles";
+import { moveAlongLeaves, zoomButtons } from "./parts/zoom";
 
 /** z-scores, one run of `slots.length` a variable, with the variables in their own tree's order. */
 interface MatrixTile extends Spanned {
@@ -61,46 +53,29 @@ export function matrix(context: Context): HTMLElement {
     { topics: ["viewport"], paint: paintCells },
     { topics: ["line", "viewport", "selection", "hover"], paint: paintClusters },
   ]);
-  const [wholeImage, detailImage] = [memo(tileImage), memo(tileImage)];
-  const detail = followViewport<MatrixTile>(
-    context,
-    plot,
-    "matrix",
-    () => whole,
-    () => layout().leaves.length,
-  );
+  const pixels = (): number => layout().leaves.length;
+  const tiles = followViewport(context, plot, {
+    name: "matrix",
+    whole: () => whole,
+    pixels,
+    image: tileImage,
+  });
 
   const layOut = memo(
-    (
-      tile: MatrixTile | null,
-      viewport: Span,
-      scale: typeof store.display.heightScale,
-      width: number,
-      height: number,
-      scene: typeof store.scene,
-    ) => {
+    (tile: MatrixTile | null, { tree, isFlat }: Scene, viewport: Span, display: Display, ...size: Span) => {
+      const [width, height] = size;
       const variables = tile?.variables ?? [];
       const gutter = clamp(Math.max(0, ...variables.map(({ name }) => textWidth(name))) + 10, 12, width / 5);
-      const leaves = leafScale(store, SIDE_TREE, width - gutter);
-      const names = leafNames(store, leaves, 84);
-      const heights = new HeightAxis(scene.tree, scale, viewport, 10, scene.isFlat ? 0 : TOP_TREE);
-      const down = new Scale(
-        0,
-        variables.length,
-        heights.base + 19,
-        height - 32 - (names ? names.room + 6 : 0),
-      );
-      return { leaves, names, heights, down, gutter, segments: layOutBranches(scene.tree, leaves, heights) };
+      const leaves = new LeafAxis(context, SIDE_TREE, width - gutter);
+      const names = leaves.names(84);
+      const heights = new HeightAxis(tree, display.heightScale, viewport, 10, isFlat ? 0 : TOP_TREE);
+      const bottom = height - 32 - (names ? names.room + 6 : 0);
+      const down = new Scale(0, variables.length, heights.base + 19, bottom);
+      return { tree, leaves, names, heights, down, gutter, segments: layOutBranches(tree, leaves, heights) };
     },
   );
-  const layout = () =>
-    layOut(whole, store.viewport, store.display.heightScale, plot.width, plot.height, store.scene);
-  const placeHandle = addCutHandle(
-    context,
-    plot,
-    () => layout().heights,
-    () => false,
-  );
+  const layout = () => layOut(whole, store.scene, store.viewport, store.display, plot.width, plot.height);
+  const placeHandle = addCutHandle(context, plot, () => layout().heights);
 
   function paintCells(painter: Painter): void {
     const { theme } = context;
@@ -113,20 +88,12 @@ export function matrix(context: Context): HTMLElement {
       return;
     }
     const rows = { start: 0, end: whole.variables.length };
-    const [image, sharper] = [wholeImage(whole, theme), detail()];
-    const span = whole;
-    painter.clipped({ x: leaves.from, y: down.from, width: leaves.length, height: down.length }, () => {
-      paintSpanImage(painter, image, span, leaves, rows, down);
-      if (sharper) paintSpanImage(painter, detailImage(sharper, theme), sharper, leaves, rows, down);
-    });
+    tiles.paint(painter, leaves, down, rows);
     for (const row of whole.breaks)
       painter.rect(leaves.from, down.pixel(row) - 1, leaves.length, 2, theme.background);
     if (whole.tree) {
-      const tree = new Tree(whole.tree);
-      const heights = new HeightAxis(tree, "linear", [0, rows.end], 4, SIDE_TREE - 3);
-      const sideways = new Oriented(painter, true);
-      for (const segment of layOutBranches(tree, down, heights))
-        paintSegment(sideways, segment, 1, theme.line);
+      const { segments } = layOutTree(new Tree(whole.tree), [down.from, down.to], [4, SIDE_TREE - 3]);
+      for (const segment of segments) paintSegment(new Oriented(painter, true), segment, 1, theme.line);
     }
     const style = { color: theme.text, size: Math.min(down.step, 10.5) };
     if (down.step >= 7) {
@@ -134,7 +101,7 @@ export function matrix(context: Context): HTMLElement {
         painter.text(fitted(name, gutter - 6, style), leaves.to + 5, down.pixel(row + 0.5), style);
       });
     }
-    if (names) paintLeafNames(new Oriented(painter, false), context, leaves, names, down.to + 5);
+    if (names) leaves.paintNames(new Oriented(painter, false), names, down.to + 5);
     const { variableCount } = store.scene.payload;
     const chosen =
       rows.end < variableCount
@@ -146,25 +113,18 @@ export function matrix(context: Context): HTMLElement {
 
   function paintClusters(painter: Painter): void {
     const { theme } = context;
-    const { leaves, heights, down, segments } = layout();
+    const { leaves, heights, down } = layout();
     const { scene, clustering } = store;
     const on = new Oriented(painter, false);
     const line = heights.ofCut(store.k, store.height);
-    if (!scene.isFlat)
-      paintBranches(on, segments, branchWidth(leaves, painter.ratio), {
-        tree: scene.tree,
-        clustering,
-        line,
-        theme,
-      });
-    paintClusterStrip(on, context, leaves, heights.base + 2, heights.base + 16);
-    eachCluster(store, leaves, (from, to) => {
+    if (!scene.isFlat) paintBranches(on, layout(), clustering, line, theme);
+    leaves.paintClusterStrip(on, heights.base + 2, heights.base + 16);
+    leaves.eachCluster((from, to) => {
       if (from > leaves.from && to - from > 4)
         on.rect(from - 1, from + 1, down.from, down.to, theme.background);
     });
-    veilUnselected(on, context, leaves, heights.base + 1, plot.height - 30);
-    for (const [from, to] of hoveredPixels(store, leaves))
-      on.rect(from, to, heights.base, down.to, theme.text, 0.22);
+    leaves.veilUnselected(on, heights.base + 1, plot.height - 30);
+    for (const [from, to] of leaves.hovered()) on.rect(from, to, heights.base, down.to, theme.text, 0.22);
     if (store.isStraight) paintCutLine(on, 44, leaves.to, line, theme);
     placeHandle();
   }
@@ -172,9 +132,8 @@ export function matrix(context: Context): HTMLElement {
   function cellAt({ x, y }: Point): Target | null {
     const { leaves, down } = layout();
     if (!whole || !leaves.contains(x) || !down.contains(y)) return null;
-    const position = positionAt(leaves, x);
-    const { tile, cells } = locate(whole, detail(), [position]);
-    const row = positionAt(down, y);
+    const { tile, cells } = tiles.locate(leaves.cellAt(x));
+    const row = down.cellAt(y);
     const z = tile.scores[row * tile.slots.length + cells[0]];
     const { name, mean, sd, levels } = tile.variables[row];
     const each = (tile.end - tile.start) / tile.slots.length;
@@ -196,9 +155,8 @@ export function matrix(context: Context): HTMLElement {
   plot.listen({
     hover: cellAt,
     click: "select",
-    drag: (from, event) => dragAlongLeaves(store, layout().leaves, ({ x }) => x, from, event),
+    drag: moveAlongLeaves(plot, store, () => layout().leaves),
   });
-  zoomAlongLeaves(plot, store, (event) => layout().leaves.value(plot.point(event).x));
 
   async function load(): Promise<void> {
     whole = null;
@@ -206,8 +164,7 @@ export function matrix(context: Context): HTMLElement {
     whole = (await store.request<MatrixTile>("matrix", { start: 0, end: store.scene.n }, lane)) ?? whole;
     plot.repaint();
   }
-  load();
-  store.on([], load, context.signal);
+  follow(context, [], load);
   const element = section("matrix", "Data heatmap", zoomButtons(context), plot.element);
   element.style.height = `${clamp(280 + 12 * store.scene.payload.variableCount, 380, 680)}px`;
   return element;

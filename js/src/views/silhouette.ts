@@ -9,7 +9,7 @@ import type { Target, TipLine } from "../draw/target";
 import { fitted } from "../draw/text";
 import { memo } from "../model/memo";
 import { defaultRowSpan } from "./heatmap";
-import { eachCluster, leafScale } from "./parts/leaves";
+import { LeafAxis } from "./parts/leaves";
 
 /** One cluster's bars, widest first. `rows` index the score's slots and widths. */
 interface Band {
@@ -30,9 +30,9 @@ export function silhouette(context: Context, rowSpan = defaultRowSpan): HTMLElem
     const score = store.scores.of(store.clustering);
     if (!score?.widths || score.silhouette === null) return null;
     const { slots, widths } = score;
-    const down = leafScale(store, ...rowSpan(plot));
+    const down = new LeafAxis(context, ...rowSpan(plot));
     const bands: Band[] = [];
-    eachCluster(store, down, (from, to) => {
+    down.eachCluster((from, to) => {
       const [first, last] = [from, to].map((pixel) =>
         bisectLeft(slots, store.scene.slotsBefore(Math.round(down.value(pixel)))),
       );

@@ -2,9 +2,9 @@ import { paintAxes, ticksOf } from "../../draw/axes";
 import { button, menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import type { RowMarks } from "../../draw/row-layer";
-import { clamp } from "../../draw/scale";
+import { areaOf, clamp } from "../../draw/scale";
 import { BADGE_SIZE, centred, paintBadge, Room } from "../../draw/text";
 import { memo } from "../../model/memo";
 import type { Column } from "../../model/scene";
@@ -65,7 +65,7 @@ export function biplot(context: Context): HTMLElement {
       ticks: levels ? ticksOf(scales[i], 0, levels) : undefined,
     }));
     paintAxes(painter, xAxis, yAxis, theme);
-    const area = { x: scales[0].from, y: scales[1].to, width: scales[0].length, height: scales[1].length };
+    const area = areaOf(...scales);
     // When the rows show an annotation, the clusters stay as neutral outlines to compare it with.
     const colorOf = (group: number) => (grouping === clustering ? clustering.color(group) : theme.muted);
     painter.clipped(area, () => paintOutlines(painter, outlines, x, y, colorOf));
@@ -159,8 +159,7 @@ export function biplot(context: Context): HTMLElement {
     refill(legends, colorLegend(store));
     plot.repaint();
   }
-  update();
-  store.on(["display"], update, context.signal);
+  follow(context, ["display"], update);
   return h(
     "section",
     { class: "cw-view", "data-view": "biplot" },

@@ -3,7 +3,7 @@ import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
 import type { Target, TipLine } from "../../draw/target";
@@ -121,8 +121,7 @@ export function distributions(context: Context): HTMLElement {
     showSelection();
     plot.repaint();
   }
-  showSelection();
-  store.on(["selection"], showSelection, context.signal);
+  follow(context, ["selection"], showSelection);
   const scroller = h("div", { class: "cw-fill cw-scroll", tabindex: 0 }, plot.element);
   return panes(
     "distributions",

@@ -1,9 +1,10 @@
 import { button } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import type { Context } from "../../draw/plot";
+import { type Context, follow } from "../../draw/plot";
 
 /** How work in Python is going, with its Cancel. */
-export function progressBar({ store, signal }: Context): HTMLElement {
+export function progressBar(context: Context): HTMLElement {
+  const { store } = context;
   const bar = h("progress", { max: 1, "aria-label": "Progress" });
   const label = h("span");
   const element = h(
@@ -13,14 +14,12 @@ export function progressBar({ store, signal }: Context): HTMLElement {
     bar,
     button("Cancel", () => store.host.command("cancel")),
   );
-  const update = () => {
+  follow(context, ["status"], () => {
     const { progress, configuring } = store.status;
     element.hidden = !progress && !configuring;
     label.textContent = progress?.[0] ?? "Waiting for Python";
     if (progress) bar.value = progress[1];
     else bar.removeAttribute("value");
-  };
-  update();
-  store.on(["status"], update, signal);
+  });
   return element;
 }

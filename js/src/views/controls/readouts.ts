@@ -4,7 +4,7 @@ import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount, formatNumber } from "../../draw/format";
 import { beforeFrame } from "../../draw/frame";
-import type { Context } from "../../draw/plot";
+import { type Context, follow } from "../../draw/plot";
 import { highlighting } from "../../draw/target";
 import { NOISE } from "../../model/clustering";
 import type { Store } from "../../model/store";
@@ -158,9 +158,10 @@ export function readouts(context: Context): HTMLElement {
     fill(selected, Object.assign(clear, { title: "Clear the selection" }));
   }
 
-  for (const show of [showHeight, showCut, showChips, showSelection]) show();
-  store.on(["line"], showHeight, signal);
-  store.on(["cut", "scores"], showCut, signal);
+  follow(context, ["line"], showHeight);
+  follow(context, ["cut", "scores"], showCut);
+  showChips();
+  showSelection();
   let wasWorking = false;
   store.on(
     ["status"],

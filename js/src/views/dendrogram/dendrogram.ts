@@ -1,33 +1,21 @@
 import { h } from "../../draw/dom";
 import { alongTree, Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { type Rows, select } from "../../draw/target";
 import { centred, fitted, Room, textWidth } from "../../draw/text";
 import { NOISE } from "../../model/clustering";
 import { memo } from "../../model/memo";
-import type { Span } from "../../model/store";
+import type { Scene } from "../../model/scene";
+import type { Display, Span } from "../../model/store";
 import { method } from "../method/method";
 import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } from "../parts/branches";
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
 import { HeightAxis } from "../parts/height-axis";
-import {
-  eachCluster,
-  eachRun,
-  hoveredPixels,
-  LEAVES_LEFT,
-  LEAVES_RIGHT,
-  leafNames,
-  leafScale,
-  paintClusterStrip,
-  paintLeafNames,
-  positionAt,
-  stripAnnotations,
-  veilUnselected,
-} from "../parts/leaves";
+import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis, stripAnnotations } from "../parts/leaves";
 import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
-import { dragAlongLeaves, zoomAlongLeaves, zoomButtons } from "../parts/zoom";
+import { moveAlongLeaves, zoomButtons } from "../parts/zoom";
 import { rail } from "./rail";
 import { stripLegends, treeOptions } from "./style";
 import { nodeTips } from "./tips";
@@ -50,29 +38,24 @@ export function dendrogram(context: Context): Dendrogram {
     { topics: ["hover", "viewport"], paint: paintHover },
   ]);
 
-  const layOut = memo(
-    (scene: typeof store.scene, viewport: Span, display: typeof store.display, ...size: Span) => {
-      const { horizontal } = display;
-      const [breadth, depth] = alongTree({ x: size[0], y: size[1] }, horizontal);
-      const leaves = leafScale(store, horizontal ? LEAVES_LEFT - 6 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
-      const annotations = stripAnnotations(store);
-      const strips = CLUSTER_STRIP + annotations.length * ANNOTATION_STRIP;
-      const room = scene.isFlat ? depth - strips - 12 : Math.min(horizontal ? 150 : 92, depth * 0.32);
-      const names = room > 20 ? leafNames(store, leaves, room) : null;
-      const foot = Math.max(strips + (names ? names.room + 8 : 0) + 4, horizontal ? 56 : 20);
-      const base = scene.isFlat ? 0 : depth - foot;
-      const heights = new HeightAxis(scene.tree, display.heightScale, viewport, horizontal ? 24 : 10, base);
-      const segments = scene.isFlat ? [] : layOutBranches(scene.tree, leaves, heights);
-      return { horizontal, depth, leaves, names, annotations, heights, segments, namesAt: base + strips + 7 };
-    },
-  );
+  const layOut = memo((scene: Scene, viewport: Span, display: Display, ...size: Span) => {
+    const { tree } = scene;
+    const sideways = horizontal();
+    const [breadth, depth] = alongTree({ x: size[0], y: size[1] }, sideways);
+    const leaves = new LeafAxis(context, sideways ? LEAVES_LEFT - 6 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
+    const annotations = stripAnnotations(store);
+    const strips = CLUSTER_STRIP + annotations.length * ANNOTATION_STRIP;
+    const room = scene.isFlat ? depth - strips - 12 : Math.min(sideways ? 150 : 92, depth * 0.32);
+    const names = room > 20 ? leaves.names(room) : null;
+    const foot = Math.max(strips + (names ? names.room + 8 : 0) + 4, sideways ? 56 : 20);
+    const base = scene.isFlat ? 0 : depth - foot;
+    const heights = new HeightAxis(tree, display.heightScale, viewport, sideways ? 24 : 10, base);
+    const segments = scene.isFlat ? [] : layOutBranches(tree, leaves, heights);
+    return { depth, tree, leaves, names, annotations, heights, segments, namesAt: base + strips + 7 };
+  });
   const layout = () => layOut(store.scene, store.viewport, store.display, plot.width, plot.height);
-  const placeHandle = addCutHandle(
-    context,
-    plot,
-    () => layout().heights,
-    () => store.display.horizontal,
-  );
+  const horizontal = () => store.display.horizontal;
+  const placeHandle = addCutHandle(context, plot, () => layout().heights, { horizontal });
   const side = rail(context, () => layout().heights);
 
   function paintHeightAxis(on: Oriented, line: number): void {
@@ -120,11 +103,10 @@ export function dendrogram(context: Context): Dendrogram {
   function paintStrips(on: Oriented): void {
     const { leaves, heights, annotations } = layout();
     let v = heights.base + 2 + CLUSTER_STRIP;
-    paintClusterStrip(on, context, leaves, heights.base + 2, v);
+    leaves.paintClusterStrip(on, heights.base + 2, v);
     for (const { name, groups, colors } of annotations) {
       const [v0, v1] = [v + 2, v + ANNOTATION_STRIP];
-      eachRun(
-        leaves,
+      leaves.eachRun(
         (start) => groups[store.scene.slotAt(start)],
         (from, to, group) => on.rect(from, to, v0, v1, colors[group]),
       );
@@ -139,12 +121,12 @@ export function dendrogram(context: Context): Dendrogram {
 
   function paintTree(on: Oriented): void {
     const { theme } = context;
-    const { leaves, heights, segments } = layout();
+    const { leaves, heights } = layout();
     const { clustering, isStraight } = store;
     const line = heights.ofCut(store.k, store.height);
     paintHeightAxis(on, on.painter.forPrint && !isStraight ? Infinity : line);
     if (store.display.boxes) {
-      eachCluster(store, leaves, (from, to, group) => {
+      leaves.eachCluster((from, to, group) => {
         if (group === NOISE) return;
         const color = clustering.color(group);
         const top = isStraight ? line : heights.ofNode(clustering.nodes[group]) - 4;
@@ -153,31 +135,29 @@ export function dendrogram(context: Context): Dendrogram {
           for (const u of [from + 1, to - 2]) on.rect(u, u + 1, top, heights.base, color, 0.5);
       });
     }
-    const { tree } = store.scene;
-    paintBranches(on, segments, branchWidth(leaves, on.painter.ratio), { tree, clustering, line, theme });
+    paintBranches(on, layout(), clustering, line, theme);
     paintNodeMarks(on);
     if (isStraight) paintCutLine(on, leaves.from, leaves.to + LEAVES_RIGHT, line, theme);
     placeHandle();
   }
 
   function paint(painter: Painter): void {
-    const { horizontal, depth, leaves, names, heights, namesAt } = layout();
-    const on = new Oriented(painter, horizontal);
+    const { depth, leaves, names, heights, namesAt } = layout();
+    const on = new Oriented(painter, horizontal());
     if (!store.scene.isFlat) paintTree(on);
     paintStrips(on);
-    if (names) paintLeafNames(on, context, leaves, names, namesAt);
-    veilUnselected(on, context, leaves, heights.base + 1, depth);
+    if (names) leaves.paintNames(on, names, namesAt);
+    leaves.veilUnselected(on, heights.base + 1, depth);
   }
 
   function paintHover(painter: Painter): void {
-    const { horizontal, depth, leaves, heights, segments } = layout();
-    const on = new Oriented(painter, horizontal);
-    for (const [from, to] of hoveredPixels(store, leaves)) {
+    const { depth, tree, leaves, heights, segments } = layout();
+    const on = new Oriented(painter, horizontal());
+    for (const [from, to] of leaves.hovered()) {
       on.rect(from, to, heights.base, depth, context.theme.text, to - from < 4 ? 0.9 : 0.16);
     }
     const { hover, scene } = store;
     if (!hover) return;
-    const { tree } = scene;
     const positions = hover.leaves ? [] : hover.slots.map((slot) => scene.position(slot));
     const [start, end] = hover.leaves ?? [0, 0];
     const width = branchWidth(leaves, painter.ratio);
@@ -193,11 +173,11 @@ export function dendrogram(context: Context): Dendrogram {
 
   /** What lies under a point: one row, or the leaves of a node, which on the strip is a cluster's. */
   function rowsAt(point: Point): Rows & { node?: number } {
-    const { horizontal, leaves, heights, segments } = layout();
+    const { leaves, heights, segments } = layout();
     const { scene, clustering } = store;
-    const [u, v] = alongTree(point, horizontal);
+    const [u, v] = alongTree(point, horizontal());
     if (!leaves.contains(u)) return {};
-    const position = positionAt(leaves, u);
+    const position = leaves.cellAt(u);
     if (v > heights.base + 2 + CLUSTER_STRIP) return { slots: [scene.slotAt(position)] };
     const group = v > heights.base + 1 ? clustering.groupAt(position) : undefined;
     const node = group === undefined ? nodeNear(segments, u, v) : clustering.nodes[group];
@@ -211,7 +191,6 @@ export function dendrogram(context: Context): Dendrogram {
     store.host.hasPython && store.scene.isTree && group === undefined && node >= store.scene.tree.tips;
 
   const nodeTarget = nodeTips(context, plot);
-  const along = (point: Point) => alongTree(point, store.display.horizontal)[0];
   plot.listen({
     hover(point) {
       const found = rowsAt(point);
@@ -223,13 +202,12 @@ export function dendrogram(context: Context): Dendrogram {
       if (event.shiftKey || !isEditable(found)) select(store, found, event.shiftKey);
       else store.request("toggle", { node: found.node }).then(() => plot.leave());
     },
-    drag: (from, event) => dragAlongLeaves(store, layout().leaves, along, from, event),
+    drag: moveAlongLeaves(plot, store, () => layout().leaves, horizontal),
   });
   plot.element.addEventListener("dblclick", (event) => {
     const found = rowsAt(plot.point(event));
     if (!found.slots && !isEditable(found)) store.view(...(found.leaves ?? [0, store.scene.n]));
   });
-  zoomAlongLeaves(plot, store, (event) => layout().leaves.value(along(plot.point(event))));
 
   const body = h("div", { class: "cw-beside" }, plot.element, side.element);
   const options = treeOptions(context);
@@ -241,7 +219,7 @@ export function dendrogram(context: Context): Dendrogram {
     method(context),
     body,
   );
-  const arrange = () => {
+  follow(context, ["display"], () => {
     const { isFlat, n, payload } = store.scene;
     const strips = CLUSTER_STRIP + stripAnnotations(store).length * ANNOTATION_STRIP;
     (element.querySelector("h3") as HTMLElement).textContent = isFlat
@@ -250,9 +228,7 @@ export function dendrogram(context: Context): Dendrogram {
     element.classList.toggle("cw-flat", isFlat);
     body.classList.toggle("cw-sideways", store.display.horizontal);
     body.style.flex = isFlat ? `0 0 ${strips + (n <= NAMED_FLAT_ROWS ? 92 : 6)}px` : "";
-  };
-  arrange();
-  store.on(["display"], arrange, context.signal);
+  });
   return {
     element,
     leafBounds() {

@@ -1,6 +1,6 @@
 import { checkbox, dropdown, field, menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import type { Context } from "../../draw/plot";
+import { type Context, follow } from "../../draw/plot";
 import type { Display } from "../../model/store";
 import { stripAnnotations } from "../parts/leaves";
 import { legend } from "../parts/rows";
@@ -12,7 +12,8 @@ const HEIGHT_SCALES: { value: Display["heightScale"]; label: string }[] = [
   { value: "even", label: "Evenly spaced" },
 ];
 
-export function treeOptions({ store, signal }: Context): HTMLElement {
+export function treeOptions(context: Context): HTMLElement {
+  const { store, signal } = context;
   const content = () => {
     const { display } = store;
     const shown = () => stripAnnotations(store).map(({ name }) => name);
@@ -34,18 +35,15 @@ export function treeOptions({ store, signal }: Context): HTMLElement {
     return [...(store.scene.isFlat ? [] : ofTree), strips.length > 0 && h("b", {}, "Strips"), ...strips];
   };
   const element = dropdown("Style", content, signal);
-  const update = () => {
+  follow(context, [], () => {
     element.hidden = store.scene.isFlat && !store.scene.payload.annotations.length;
-  };
-  update();
-  store.on([], update, signal);
+  });
   return element;
 }
 
-export function stripLegends({ store, signal }: Context): HTMLElement {
+export function stripLegends(context: Context): HTMLElement {
+  const { store } = context;
   const element = h("div", { class: "cw-legends" });
-  const update = () => refill(element, ...stripAnnotations(store).map(legend));
-  update();
-  store.on(["display"], update, signal);
+  follow(context, ["display"], () => refill(element, ...stripAnnotations(store).map(legend)));
   return element;
 }

@@ -1,12 +1,12 @@
 import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
-import { h } from "../../draw/dom";
+import { h, onKeys } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Context, type Drag, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
 import { followAnswer } from "../parts/answer";
-import { paintCutLine } from "../parts/cut-handle";
+import { addHandle, paintCutLine } from "../parts/cut-handle";
 
 interface Curve {
   ranks: Int32Array;
@@ -74,31 +74,17 @@ export function kDistances(context: Context): HTMLElement {
     plot.repaint();
   }
 
-  const follow = ({ y }: Point, held: boolean) => {
+  const dragTo = ({ y }: Point, held: boolean) => {
     const up = heights();
     dragging = held;
     setRadius(clamp(up.value(y), up.max / 1000, up.max));
   };
-  const onkeydown = (event: KeyboardEvent) => {
-    const factor = { ArrowUp: KEY_STEP, ArrowDown: 1 / KEY_STEP }[event.key];
-    if (!factor) return;
-    event.preventDefault();
-    setRadius((radius() as number) * factor);
-  };
-  const pill = h("span", { style: "right: 4px" });
-  const attributes = {
-    role: "slider",
-    tabindex: 0,
-    "aria-label": "Radius line",
-    "aria-valuemin": 0,
-    hidden: true,
-  };
-  const handle = h("div", { class: "cw-cut cw-needs-python", ...attributes, onkeydown }, pill);
-  plot.element.append(handle);
-  plot.listen(
-    { drag: () => ({ move: (point) => follow(point, true), end: (point) => follow(point, false) }) },
-    handle,
-  );
+  const scaleBy = (factor: number) => () => setRadius((radius() as number) * factor);
+  const press = onKeys({ ArrowUp: scaleBy(KEY_STEP), ArrowDown: scaleBy(1 / KEY_STEP) });
+  const drag: Drag = { move: (point) => dragTo(point, true), end: (point) => dragTo(point, false) };
+  const { handle, pill } = addHandle(plot, "Radius line", press, () => drag);
+  Object.assign(handle, { hidden: true, ariaValueMin: "0" }).classList.add("cw-needs-python");
+  pill.style.right = "4px";
   store.on(
     ["status"],
     () => {

@@ -5,7 +5,7 @@ import { button, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point, within } from "../../draw/plot";
+import { type Context, follow, Plot, type Point, succession } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
 import { kDistances } from "./k-distances";
 
@@ -89,7 +89,7 @@ function scoresByK(context: Context): Plot {
 }
 
 function kControl(context: Context): HTMLElement {
-  const { store, signal } = context;
+  const { store } = context;
   const slider = h("input", {
     type: "range",
     role: "slider",
@@ -99,16 +99,14 @@ function kControl(context: Context): HTMLElement {
   });
   const tryAll = button("Try each k", () => store.host.command("complete"));
   tryAll.classList.add("cw-needs-python");
-  const update = () => {
+  follow(context, ["status", "scores"], () => {
     const { configuring, progress } = store.status;
     tryAll.hidden = store.scores.table.wss.length > 0 || progress !== null;
     slider.ariaValueNow = String(store.k);
     if (configuring) return; // The thumb stays under the pointer until Python has caught up.
     slider.max = String(Math.min(Math.max(LEAST_REACH, store.k + 3), store.scene.n));
     slider.value = String(store.k);
-  };
-  update();
-  store.on(["status", "scores"], update, signal);
+  });
   const row = h(
     "div",
     { class: "cw-k-control" },
@@ -120,25 +118,18 @@ function kControl(context: Context): HTMLElement {
 
 /** The controls for the scene's method. They are built anew only when the method changes. */
 export function method(context: Context): HTMLElement {
-  const { store, signal } = context;
+  const { store } = context;
   const element = h("div", { class: "cw-method", "data-view": "method" });
   let shown: string | null = null;
-  let lifetime = new AbortController();
-  const update = () => {
+  const renew = succession(context);
+  follow(context, [], () => {
     const { kind, header } = store.scene.payload;
     const wanted = kind === "flat" ? header.method : null;
     element.hidden = wanted === null;
     if (wanted === shown) return;
     shown = wanted;
-    lifetime.abort();
-    lifetime = new AbortController();
-    refill(
-      element,
-      wanted !== null && (header.takesK ? kControl : kDistances)(within(context, lifetime.signal)),
-    );
-  };
-  update();
-  store.on([], update, signal);
-  signal.addEventListener("abort", () => lifetime.abort());
+    const inner = renew();
+    refill(element, wanted !== null && (header.takesK ? kControl : kDistances)(inner));
+  });
   return element;
 }

@@ -2,7 +2,7 @@ import { button, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatCount, formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, type Drag, Plot, type Point } from "../../draw/plot";
+import { type Context, type Drag, follow, Plot, type Point } from "../../draw/plot";
 import type { RowMarks } from "../../draw/row-layer";
 import { clamp } from "../../draw/scale";
 import type { TipLine } from "../../draw/target";
@@ -273,10 +273,8 @@ export function parallel(context: Context): HTMLElement {
     order = columns.toSorted((a, b) => place(a) - place(b));
   }
 
-  adoptScene();
-  showTools();
-  store.on([], adoptScene, context.signal);
-  store.on(["display"], showTools, context.signal);
+  follow(context, [], adoptScene);
+  follow(context, ["display"], showTools);
   // Brushes describe the selection only until something else makes one.
   store.on(["selection"], () => store.selection === brushed || brushes.clear(), context.signal);
   return h("section", { class: "cw-view", "data-view": "parallel" }, tools, legends, plot.element);

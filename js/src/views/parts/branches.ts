@@ -1,9 +1,10 @@
 import type { Oriented } from "../../draw/oriented";
-import type { Scale } from "../../draw/scale";
+import { Scale } from "../../draw/scale";
 import type { Theme } from "../../draw/theme";
 import { type Clustering, NOISE } from "../../model/clustering";
+import type { Span } from "../../model/store";
 import type { Tree } from "../../model/tree";
-import type { HeightAxis } from "./height-axis";
+import { HeightAxis } from "./height-axis";
 
 /** A merge's crossbar, or the stem from a merge down to one child. */
 export interface Segment {
@@ -58,16 +59,25 @@ export function layOutBranches(tree: Tree, leaves: Scale, heights: HeightAxis): 
   return [...tallest.values(), ...segments];
 }
 
+/** A tree as it lies in a plot. */
+interface Branches {
+  tree: Tree;
+  leaves: Scale;
+  segments: Segment[];
+}
+
+/** A whole tree on a linear axis, between two pixels along its leaves and two from its root to its base. */
+export function layOutTree(tree: Tree, along: Span, [root, base]: Span) {
+  const leaves = new Scale(...tree.span(tree.root), ...along);
+  const heights = new HeightAxis(tree, "linear", tree.span(tree.root), root, base);
+  return { tree, leaves, heights, segments: layOutBranches(tree, leaves, heights) };
+}
+
 export function branchWidth(leaves: Scale, ratio: number): number {
   return Math.max(Math.floor((leaves.step >= 14 ? 2 : leaves.step >= 4 ? 1.5 : 1) * ratio), 1) / ratio;
 }
 
-export function paintSegment(
-  on: Oriented,
-  { u0, u1, v0, v1 }: Omit<Segment, "merge">,
-  width: number,
-  color: string,
-) {
+export function paintSegment(on: Oriented, { u0, u1, v0, v1 }: Segment, width: number, color: string) {
   const half = width / 2;
   on.rect(u0 - half, u1 + half, Math.min(v0, v1) - half, Math.max(v0, v1) + half, color);
 }
@@ -75,12 +85,15 @@ export function paintSegment(
 /** Each cluster's branches in its colour, up to the cut line; what the cut undoes, in grey. */
 export function paintBranches(
   on: Oriented,
-  segments: Segment[],
-  width: number,
-  { tree, clustering, line, theme }: { tree: Tree; clustering: Clustering; line: number; theme: Theme },
-): void {
-  // The few branches that a coarse cut undoes carry the picture, however fine the leaves are.
+  branches: Branches,
+  clustering: Clustering,
+  line: number,
+  theme: Theme,
+) {
+  const { tree, leaves, segments } = branches;
   const { ratio } = on.painter;
+  const width = branchWidth(leaves, ratio);
+  // The few branches that a coarse cut undoes carry the picture, however fine the leaves are.
   const bold = clustering.count <= 30 ? Math.max(width, Math.floor(1.5 * ratio) / ratio) : width;
   for (const segment of segments) {
     const { merge, child, folded, v0, v1 } = segment;

@@ -1,8 +1,7 @@
-import { h } from "../../draw/dom";
+import { h, onKeys } from "../../draw/dom";
 import { counted, formatCount, formatNumber } from "../../draw/format";
-import { beforeFrame } from "../../draw/frame";
 import { alongTree, type Oriented } from "../../draw/oriented";
-import type { Context, Drag, Plot, Point } from "../../draw/plot";
+import { type Context, type Drag, follow, type Gestures, type Plot, type Point } from "../../draw/plot";
 import type { Theme } from "../../draw/theme";
 import type { Store } from "../../model/store";
 import type { HeightAxis } from "./height-axis";
@@ -29,49 +28,51 @@ export function dragCut(
   return { move: (point) => cut(point, false), end: (point) => cut(point, true) };
 }
 
-/**
- * The slider that lies over the cut line. Returns the function that moves it into place. With `own`, it
- * has its own name and target, and changes only when that function is called.
- */
+/** A slider that lies over a line of a plot, and the pill that names its value. */
+export function addHandle(
+  plot: Plot,
+  label: string,
+  onkeydown: (event: KeyboardEvent) => void,
+  drag: Gestures["drag"],
+) {
+  const pill = h("span");
+  const attributes = { class: "cw-cut", role: "slider", tabindex: 0, "aria-label": label, onkeydown };
+  const handle = plot.element.appendChild(h("div", attributes, pill));
+  plot.listen({ drag }, handle);
+  return { handle, pill };
+}
+
+interface CutHandleOptions {
+  label?: string;
+  horizontal?(): boolean;
+  /** A view's second tree, which announces no change. */
+  target?: CutTarget;
+}
+
+/** The handle of the cut line. Returns the function that moves it into place, to call as the line is painted. */
 export function addCutHandle(
   context: Context,
   plot: Plot,
   axis: () => HeightAxis,
-  horizontal: () => boolean,
-  own?: { target: CutTarget; label: string },
+  options: CutHandleOptions = {},
 ) {
-  const store = own?.target ?? context.store;
-  const pill = h("span");
-  const onkeydown = (event: KeyboardEvent) => {
-    const { k } = store;
-    const targets: Record<string, number> = {
-      ArrowDown: k + 1,
-      ArrowUp: k - 1,
-      ...(horizontal() && { ArrowRight: k + 1, ArrowLeft: k - 1 }),
-      PageDown: k + 10,
-      PageUp: k - 10,
-      Home: 1,
-      End: store.scene.tree.tips,
-    };
-    if (!(event.key in targets)) return;
-    event.preventDefault();
-    store.cut(targets[event.key]);
+  const { label = "Number of clusters", horizontal = () => false, target } = options;
+  const store = target ?? context.store;
+  const step = (by: number) => () => store.cut(store.k + by);
+  const upright = {
+    ArrowDown: step(1),
+    ArrowUp: step(-1),
+    PageDown: step(10),
+    PageUp: step(-10),
+    Home: () => store.cut(1),
+    End: () => store.cut(store.scene.tree.tips),
   };
-  const handle = h(
-    "div",
-    {
-      class: "cw-cut",
-      role: "slider",
-      tabindex: 0,
-      "aria-label": own?.label ?? "Number of clusters",
-      onkeydown,
-    },
-    pill,
-  );
+  const sideways = { ...upright, ArrowRight: step(1), ArrowLeft: step(-1) };
+  const press = (event: KeyboardEvent) => onKeys(horizontal() ? sideways : upright)(event);
   const line = () => axis().ofCut(store.k, store.height);
   const along = (point: Point) => alongTree(point, horizontal())[1];
-  plot.element.append(handle);
-  plot.listen({ drag: (from) => dragCut(store, axis, along, line() - along(from)) }, handle);
+  const grab = (from: Point) => dragCut(store, axis, along, line() - along(from));
+  const { handle, pill } = addHandle(plot, label, press, grab);
 
   const describe = () => {
     pill.textContent = `k = ${formatCount(store.k)}`;
@@ -81,17 +82,10 @@ export function addCutHandle(
     handle.ariaValueNow = String(store.k);
     handle.ariaValueText = `${counted(store.k, "cluster")} at height ${formatNumber(store.height)}`;
   };
-  const place = () => {
+  follow(context, ["line"], describe);
+  return () => {
+    if (target) describe();
     handle.ariaOrientation = horizontal() ? "horizontal" : "vertical";
     handle.style.transform = `translate${horizontal() ? "X" : "Y"}(${Math.round(line())}px)`;
   };
-  describe();
-  if (own)
-    return () => {
-      describe();
-      place();
-    };
-  context.store.on(["line"], describe, context.signal);
-  context.store.on(["line"], () => beforeFrame(place), context.signal);
-  return place;
 }

@@ -2,9 +2,10 @@
 
 import type { Painter } from "../../draw/painter";
 import type { Context, Plot } from "../../draw/plot";
-import type { Scale } from "../../draw/scale";
+import { areaOf, type Scale } from "../../draw/scale";
+import type { Theme } from "../../draw/theme";
 import { newLane } from "../../model/host";
-
+import { memo } from "../../model/memo";
 export interface Spanned {
   start: number;
   end: number;
@@ -12,79 +13,72 @@ export interface Spanned {
 
 const SETTLE_MS = 120;
 
-/** Asks Python for the leaves in view once a zoom settles. Returns the latest answer, if there is one. */
+/** A tile of all the leaves and, once a zoom settles, a sharper one from Python of those in view. */
 export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
-  { store, signal }: Context,
+  context: Context,
   plot: Plot,
-  name: string,
-  whole: () => Tile | null,
-  pixels: () => number,
-): () => Tile | null {
-  const lane = newLane(name);
+  source: {
+    name: string;
+    whole(): Tile | null;
+    pixels(): number;
+    image(tile: Tile, theme: Theme): HTMLCanvasElement;
+  },
+) {
+  const { store, signal } = context;
+  const lane = newLane(source.name);
+  const images = [memo(source.image), memo(source.image)];
   let detail: { tile: Tile; of: Tile } | null = null;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const fetch = async () => {
-    const of = whole();
+    const of = source.whole();
     if (!of || !store.isZoomed || of.slots.length === store.scene.n) return;
-    const [start, end] = [
-      Math.floor(store.viewport[0]),
-      Math.min(Math.ceil(store.viewport[1]), store.scene.n),
-    ];
-    const tile = await store.request<Tile>(
-      name,
-      { start, end, side: Math.ceil(pixels() * devicePixelRatio) },
-      lane,
-    );
+    const start = Math.floor(store.viewport[0]);
+    const end = Math.min(Math.ceil(store.viewport[1]), store.scene.n);
+    const side = Math.ceil(source.pixels() * devicePixelRatio);
+    const tile = await store.request<Tile>(source.name, { start, end, side }, lane);
     if (!tile) return;
     detail = { tile, of };
     plot.repaint();
   };
-  store.on(
-    ["viewport"],
-    () => {
-      clearTimeout(timer);
-      timer = setTimeout(fetch, SETTLE_MS);
-    },
-    signal,
-  );
-  return () => (detail && store.isZoomed && detail.of === whole() ? detail.tile : null);
-}
-
-/** The part in view of an image whose columns cover the span `columns`, and its rows the span `rows`. */
-export function paintSpanImage(
-  painter: Painter,
-  image: HTMLCanvasElement,
-  columns: Spanned,
-  across: Scale,
-  rows: Spanned,
-  down: Scale,
-): void {
-  const crop = ({ start, end }: Spanned, scale: Scale, cells: number) => {
-    const each = (end - start) / cells;
-    const first = Math.max(Math.floor((scale.min - start) / each), 0);
-    const last = Math.min(Math.ceil((scale.max - start) / each), cells);
-    return {
-      first,
-      cells: last - first,
-      at: scale.pixel(start + first * each),
-      size: (last - first) * each * scale.step,
-    };
+  const fetchSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(fetch, SETTLE_MS);
   };
-  const [x, y] = [crop(columns, across, image.width), crop(rows, down, image.height)];
-  if (x.cells <= 0 || y.cells <= 0) return;
-  const from = { x: x.first, y: y.first, width: x.cells, height: y.cells };
-  painter.image(image, { x: x.at, y: y.at, width: x.size, height: y.size }, { from });
+  store.on(["viewport"], fetchSoon, signal);
+  const tiles = () => [
+    source.whole() as Tile,
+    ...(store.isZoomed && detail?.of === source.whole() ? [detail.tile] : []),
+  ];
+
+  return {
+    /** Without `rows`, a tile's rows cover the same leaves as its columns. */
+    paint(painter: Painter, across: Scale, down: Scale, rows?: Spanned): void {
+      painter.clipped(areaOf(across, down), () => {
+        for (const [i, tile] of tiles().entries()) {
+          const image = images[i](tile, context.theme);
+          const [x, y] = [crop(tile, across, image.width), crop(rows ?? tile, down, image.height)];
+          if (x.cells <= 0 || y.cells <= 0) continue;
+          const from = { x: x.first, y: y.first, width: x.cells, height: y.cells };
+          painter.image(image, { x: x.at, y: y.at, width: x.size, height: y.size }, { from });
+        }
+      });
+    },
+    /** The sharpest tile that holds these positions, and the cell of each. */
+    locate(...positions: number[]) {
+      const holds = ({ start, end }: Tile) => positions.every((at) => at >= start && at < end);
+      const tile = tiles().findLast(holds) ?? tiles()[0];
+      const cells = positions.map((at) =>
+        Math.floor(((at + 0.5 - tile.start) * tile.slots.length) / (tile.end - tile.start)),
+      );
+      return { tile, cells };
+    },
+  };
 }
 
-/** The sharpest tile that holds these positions, and the cell of each. */
-export function locate<Tile extends Spanned & { slots: Int32Array }>(
-  whole: Tile,
-  detail: Tile | null,
-  positions: number[],
-) {
-  const tile = detail && positions.every((at) => at >= detail.start && at < detail.end) ? detail : whole;
-  const cells = positions.map((at) =>
-    Math.floor(((at + 0.5 - tile.start) * tile.slots.length) / (tile.end - tile.start)),
-  );
-  return { tile, cells };
+/** Those of an image's cells that are in view along a scale, and their pixels. */
+function crop({ start, end }: Spanned, scale: Scale, count: number) {
+  const each = (end - start) / count;
+  const first = Math.max(Math.floor((scale.min - start) / each), 0);
+  const cells = Math.min(Math.ceil((scale.max - start) / each), count) - first;
+  return { first, cells, at: scale.pixel(start + first * each), size: cells * each * scale.step };
 }

@@ -4,7 +4,7 @@ import { fill, h } from "../../draw/dom";
 import { formatMean, formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
-import { Scale } from "../../draw/scale";
+import { areaOf, Scale } from "../../draw/scale";
 import { dataTable, type Table, titled } from "../../draw/table";
 import type { TipLine } from "../../draw/target";
 import { BADGE_SIZE, centred, fitted, paintBadge, Room, textWidth } from "../../draw/text";
@@ -118,7 +118,7 @@ export function crosstab(context: Context): HTMLElement {
     paintAxes(painter, { scale: across, title: title(0) }, y, theme);
     painter.rect(across.pixel(0), up.to, 0, up.length, theme.line);
     if (!flat) painter.rect(across.from, up.pixel(0), across.length, 0, theme.line);
-    const room = new Room({ x: across.from, y: up.to, width: across.length, height: up.length });
+    const room = new Room(areaOf(across, up));
     for (const { x, y } of categories) {
       painter.circle(x, y, 3, { fill: theme.text });
       room.reserve(centred(x, y, 6, 6));

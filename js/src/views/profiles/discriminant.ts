@@ -2,7 +2,7 @@ import { format } from "d3-format";
 import { menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatShare } from "../../draw/format";
-import type { Context } from "../../draw/plot";
+import { type Context, follow } from "../../draw/plot";
 import { dataTable, type Table, titled } from "../../draw/table";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
@@ -22,7 +22,7 @@ const ANNOTATIONS = { value: "annotations", label: "Other variables" };
 
 /** How well a linear rule finds the clusters again, and what its functions stand for. */
 export function discriminant(context: Context): HTMLElement {
-  const { store, signal } = context;
+  const { store } = context;
   const [tools, body] = [h("span"), h("div", { class: "cw-profile-pair" })];
   const hasOthers = () => store.scene.payload.annotations.length > 0;
   let on = hasOthers() ? ANNOTATIONS.value : VARIABLES.value;
@@ -74,7 +74,6 @@ export function discriminant(context: Context): HTMLElement {
     refill(tools, hasOthers() && menu("Classify by", [ANNOTATIONS, VARIABLES], on, choose));
   }
 
-  showMenu();
-  store.on([], showMenu, signal);
+  follow(context, [], showMenu);
   return section("discriminant", "Discriminant analysis", [tools], body, answer.notice);
 }

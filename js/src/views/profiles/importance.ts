@@ -3,7 +3,7 @@ import { menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber, formatP } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot } from "../../draw/plot";
+import { type Context, follow, Plot } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import { fitted, textWidth } from "../../draw/text";
 import { section } from "../parts/section";
@@ -28,7 +28,7 @@ const ENDLESS = 1e100;
 
 /** How well each variable tells all the clusters apart, or one from the whole table. */
 export function importance(context: Context): HTMLElement {
-  const { store, signal } = context;
+  const { store } = context;
   const plot: Plot = new Plot(context, "Variable importance", [{ topics: [], paint }]);
   const pager = new Pager(() => plot.repaint());
   const tools = h("span");
@@ -110,7 +110,6 @@ export function importance(context: Context): HTMLElement {
     refill(tools, menu("Importance for", [{ value: null, label: "All clusters" }, ...each], cluster, choose));
   }
 
-  showMenu();
-  store.on(["cut"], showMenu, signal);
+  follow(context, ["cut"], showMenu);
   return section("importance", "Variable importance", [pager.element, tools], plot.element, answer.notice);
 }

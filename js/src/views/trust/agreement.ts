@@ -3,7 +3,7 @@
 import { button, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount } from "../../draw/format";
-import type { Context } from "../../draw/plot";
+import { type Context, follow } from "../../draw/plot";
 import { dataTable } from "../../draw/table";
 import type { Store } from "../../model/store";
 import { followAnswer } from "../parts/answer";
@@ -93,20 +93,18 @@ export function agreementPane(context: Context, name: string, tools: HTMLElement
 }
 
 export function agreement(context: Context): HTMLElement {
-  const { store, signal, given } = context;
+  const { store, given } = context;
   const other = new OtherSide(store, false, given);
   const tools = h("span", { class: "cw-offers" });
   let k: number | null = null;
   const pane = agreementPane(context, "agreement", [tools], () => ({ ...other.args, k }));
-  const showTools = () => {
+  follow(context, ["cut"], () => {
     const methods = other.menu(pane.refresh);
     const clusters = wholeNumber("Its k", k ?? store.clustering.count, [1, store.scene.n], (wanted) => {
       k = wanted;
       pane.refresh();
     });
     refill(tools, methods && field("Against", methods), methods && field("k", clusters));
-  };
-  showTools();
-  store.on(["cut"], showTools, signal);
+  });
   return pane.element;
 }

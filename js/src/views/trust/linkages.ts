@@ -5,17 +5,15 @@ import { h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, within } from "../../draw/plot";
-import { Scale } from "../../draw/scale";
+import { type Context, Plot, succession } from "../../draw/plot";
 import { fitted } from "../../draw/text";
 import { Clustering } from "../../model/clustering";
 import { memo } from "../../model/memo";
 import type { TreePayload } from "../../model/payload";
 import { Tree } from "../../model/tree";
 import { followAnswer } from "../parts/answer";
-import { branchWidth, layOutBranches, paintBranches } from "../parts/branches";
+import { layOutTree, paintBranches } from "../parts/branches";
 import { paintCutLine } from "../parts/cut-handle";
-import { HeightAxis } from "../parts/height-axis";
 import { section } from "../parts/section";
 import { withTree } from "./shared";
 
@@ -33,19 +31,16 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
   const tree = new Tree(payload);
   const scene = withTree(store.scene, tree);
   const plot: Plot = new Plot(context, `${label} tree`, [{ topics: ["cut"], paint }]);
-  const layOut = memo((width: number, height: number) => {
-    const leaves = new Scale(0, scene.n, 2, width - 2);
-    const heights = new HeightAxis(tree, "linear", [0, scene.n], 2, height - 26);
-    return { leaves, heights, segments: layOutBranches(tree, leaves, heights) };
-  });
+  const layOut = memo((width: number, height: number) => layOutTree(tree, [2, width - 2], [2, height - 26]));
 
   function paint(painter: Painter): void {
     const { theme } = context;
-    const { leaves, heights, segments } = layOut(plot.width, plot.height);
+    const branches = layOut(plot.width, plot.height);
+    const { leaves, heights } = branches;
     const k = Math.min(store.k, tree.tips);
     const [on, clustering] = [new Oriented(painter, false), new Clustering(scene, k)];
     const line = heights.ofCut(k, tree.heightOfCut(k));
-    paintBranches(on, segments, branchWidth(leaves, painter.ratio), { tree, clustering, line, theme });
+    paintBranches(on, branches, clustering, line, theme);
     paintCutLine(on, leaves.from, leaves.to, line, theme);
     const sizes = Array.from(clustering.nodes, (node, group) => {
       const [from, to] = [leaves.pixel(tree.starts[node]), leaves.pixel(tree.end(node))];
@@ -71,18 +66,16 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
 export function linkages(context: Context): HTMLElement {
   const cards = h("div", { class: "cw-gallery" });
   const notes = h("p", { class: "cw-trust-notes" });
-  let lifetime = new AbortController();
+  const renew = succession(context);
   const request = { name: "linkages", follows: "scene" } as const;
   const answer = followAnswer<{ trees: Ranked[]; notes: string[] }>(context, request, () => {
     // The old cards keep the keyboard's focus, unseen, until the new ones take it over.
     cards.classList.toggle("cw-pending", !answer.value);
     notes.textContent = answer.value?.notes.join(" ") ?? "";
     if (!answer.value) return;
-    lifetime.abort();
-    lifetime = new AbortController();
-    refill(cards, ...answer.value.trees.map((ranked) => card(within(context, lifetime.signal), ranked)));
+    const inner = renew();
+    refill(cards, ...answer.value.trees.map((ranked) => card(inner, ranked)));
   });
-  context.signal.addEventListener("abort", () => lifetime.abort());
   const hint = "Ranked by cophenetic correlation. Click one to switch to it";
   return section("linkages", "Linkages", [hint], cards, notes, answer.notice);
 }

@@ -5,7 +5,7 @@ import { button, field, menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import { dataTable, titled } from "../../draw/table";
 import { highlighting } from "../../draw/target";
@@ -130,7 +130,7 @@ function waveringTable({ store }: Context, found: Stability): HTMLElement {
 }
 
 export function stability(context: Context): HTMLElement {
-  const { store, signal } = context;
+  const { store } = context;
   const { n } = store.scene;
   const args = { perturbation: "bootstrap", trials: n <= 3000 ? 100 : n <= 20_000 ? 20 : 5 };
   const request = { name: "stability", follows: "cut", args: () => args } as const;
@@ -177,12 +177,10 @@ export function stability(context: Context): HTMLElement {
     ),
   ];
   const tree = section("support", "Support of the branches", [], branches.element);
-  const arrange = () => {
+  follow(context, [], () => {
     support = null;
     tree.style.display = store.scene.isTree ? "" : "none";
-  };
-  arrange();
-  store.on([], arrange, signal);
+  });
   return panes(
     "stability",
     null,

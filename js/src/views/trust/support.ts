@@ -4,14 +4,12 @@ import { counted } from "../../draw/format";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
-import { Scale } from "../../draw/scale";
 import type { Target } from "../../draw/target";
 import { centred, Room, textWidth } from "../../draw/text";
 import { memo } from "../../model/memo";
-import type { Scene } from "../../model/scene";
-import { branchWidth, layOutBranches, nodeNear, paintBranches } from "../parts/branches";
+import type { Tree } from "../../model/tree";
+import { layOutTree, nodeNear, paintBranches } from "../parts/branches";
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
-import { HeightAxis } from "../parts/height-axis";
 import { LEAVES_LEFT, LEAVES_RIGHT } from "../parts/leaves";
 import { formatIndex } from "./shared";
 
@@ -26,30 +24,18 @@ export const STABLE = 0.75;
 export function supportPlot(context: Context, current: () => Support | null): Plot {
   const { store } = context;
   const plot: Plot = new Plot(context, "Support of the branches", [{ topics: ["line"], paint }]);
-  const layOut = memo(({ tree, n, isTree }: Scene, width: number, height: number) => {
-    const leaves = new Scale(0, n, LEAVES_LEFT + 4, width - LEAVES_RIGHT);
-    const heights = new HeightAxis(tree, "linear", [0, n], 8, height - 8);
-    return { leaves, heights, segments: isTree ? layOutBranches(tree, leaves, heights) : [] };
-  });
-  const layout = () => layOut(store.scene, plot.width, plot.height);
-  const placeHandle = addCutHandle(
-    context,
-    plot,
-    () => layout().heights,
-    () => false,
-    {
-      target: store,
-      label: "Clusters to test",
-    },
+  const layOut = memo((tree: Tree, width: number, height: number) =>
+    layOutTree(tree, [LEAVES_LEFT + 4, width - LEAVES_RIGHT], [8, height - 8]),
   );
+  const layout = () => layOut(store.scene.tree, plot.width, plot.height);
+  const placeHandle = addCutHandle(context, plot, () => layout().heights, { label: "Clusters to test" });
 
   function paint(painter: Painter): void {
     const { theme } = context;
-    const { scene, clustering } = store;
-    const { tree } = scene;
-    const { leaves, heights, segments } = layout();
+    const { clustering } = store;
+    const { tree, leaves, heights } = layout();
     const [on, line] = [new Oriented(painter, false), heights.ofCut(store.k, store.height)];
-    paintBranches(on, segments, branchWidth(leaves, painter.ratio), { tree, clustering, line, theme });
+    paintBranches(on, layout(), clustering, line, theme);
     if (store.isStraight) paintCutLine(on, LEAVES_LEFT, plot.width, line, theme);
     placeHandle();
     const { depths, support } = current() ?? {};
@@ -58,11 +44,8 @@ export function supportPlot(context: Context, current: () => Support | null): Pl
       const node = tree.root - (depths as Int32Array)[i];
       if (node < tree.tips || Number.isNaN(value)) return;
       const [x, y] = [leaves.pixel(tree.centres[node]), heights.ofNode(node)];
-      const style = {
-        color: value > STABLE ? theme.text : theme.warning,
-        size: 10,
-        align: "center",
-      } as const;
+      const color = value > STABLE ? theme.text : theme.warning;
+      const style = { color, size: 10, align: "center" } as const;
       const box = centred(x, y, textWidth(formatIndex(value), style) + 4, 12);
       // A label wider than its branch would hide it, unless the branch is a cluster of its own.
       const fits = tree.sizes[node] * leaves.step >= box.width + 8 || clustering.nodes.includes(node);

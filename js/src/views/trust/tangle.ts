@@ -3,13 +3,12 @@
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import type { Context } from "../../draw/plot";
-import { Scale } from "../../draw/scale";
 import { fitted, paintBadge, textWidth } from "../../draw/text";
 import { Clustering, NOISE } from "../../model/clustering";
 import type { TreePayload } from "../../model/payload";
 import type { Scene } from "../../model/scene";
 import { Tree } from "../../model/tree";
-import { branchWidth, layOutBranches, paintBranches } from "../parts/branches";
+import { layOutTree, paintBranches } from "../parts/branches";
 import { paintCutLine } from "../parts/cut-handle";
 import { HeightAxis } from "../parts/height-axis";
 
@@ -63,12 +62,10 @@ export function layOutTangle(scenes: Scene[], tangle: Tangle, width: number, hei
   const longest = named ? Math.max(...names.map((name) => textWidth(name, { size: 9.5 }))) : 0;
   const room = named ? Math.min(longest, width * 0.14) : 0;
   const base = (width * 0.8) / 2 - room - 8;
-  const sides = scenes.map(({ tree, n }, side) => {
-    const drawn = turned(tree, tangle.turns[side]);
-    const leaves = new Scale(0, n, HEAD, height - 6);
-    const heights = new HeightAxis(tree, "linear", [0, n], MARGIN, base);
-    const ys = Array.from(tangle.ends[side], (position) => leaves.pixel(position + 0.5));
-    return { tree, drawn, leaves, heights, ys, segments: layOutBranches(drawn, leaves, heights) };
+  const sides = scenes.map(({ tree }, side) => {
+    const drawn = layOutTree(turned(tree, tangle.turns[side]), [HEAD, height - 6], [MARGIN, base]);
+    const ys = Array.from(tangle.ends[side], (position) => drawn.leaves.pixel(position + 0.5));
+    return { ...drawn, tree, centres: drawn.tree.centres, ys };
   });
   const labels = named ? names.map((name) => fitted(name, room, { size: 9.5 })) : [];
   // The second tree's axis as it lies on the screen, for its handle.
@@ -127,17 +124,17 @@ export function paintTangle(
       faded(slot) ? alpha / 6 : selection ? 1 : alpha,
     );
   });
-  sides.forEach(({ tree, drawn, leaves, heights, segments, ys }, side) => {
+  sides.forEach(({ tree, centres, leaves, heights, ys }, side) => {
     const { clustering, k, height } = cuts[side];
     const on = side ? new Mirrored(painter, width) : new Oriented(painter, true);
     const [inward, outward] = side ? (["right", "left"] as const) : (["left", "right"] as const);
     const line = heights.ofCut(k, height);
     on.text(fitted(tangle.labels[side], base), 10, base, { color: theme.text, bold: true, align: outward });
-    paintBranches(on, segments, branchWidth(leaves, painter.ratio), { tree, clustering, line, theme });
+    paintBranches(on, sides[side], clustering, line, theme);
     if (!clustering.cut.nodes) paintCutLine(on, HEAD - 4, leaves.to, line, theme);
     clustering.nodes.forEach((node, group) => {
       if (tree.sizes[node] * leaves.step < 18) return;
-      const [x, y] = on.xy(leaves.pixel(drawn.centres[node]), Math.min(line, heights.ofNode(node)));
+      const [x, y] = on.xy(leaves.pixel(centres[node]), Math.min(line, heights.ofNode(node)));
       paintBadge(painter, x, y, clustering.name(group), clustering.color(group), theme);
     });
     labels.forEach((label, i) => {

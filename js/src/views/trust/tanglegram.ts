@@ -4,7 +4,7 @@ import { checkbox, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { beforeFrame } from "../../draw/frame";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
+import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import { memo } from "../../model/memo";
 import type { Scene } from "../../model/scene";
@@ -30,7 +30,7 @@ import {
 const NAMED_ROWS = 80;
 
 export function tanglegram(context: Context): HTMLElement {
-  const { store, signal, given } = context;
+  const { store, given } = context;
   const other = new OtherSide(store, true, given);
   const plot: Plot = new Plot(context, "Tanglegram", [
     { topics: ["line", "selection"], paint },
@@ -68,17 +68,11 @@ export function tanglegram(context: Context): HTMLElement {
   );
   const layout = () => answer.value && layOut(store.scene, answer.value, plot.width, plot.height);
   const match = memo(matchedClustering);
-  const sideways = () => true;
-  const handles = [
-    addCutHandle(context, plot, () => (layout() as Layout).sides[0].heights, sideways, {
-      target: store,
-      label: "Clusters of the first tree",
-    }),
-    addCutHandle(context, plot, () => (layout() as Layout).mirrored, sideways, {
-      target: second,
-      label: "Clusters of the second tree",
-    }),
-  ];
+  const handles = ["first", "second"].map((which, side) => {
+    const axis = () => (side ? (layout() as Layout).mirrored : (layout() as Layout).sides[0].heights);
+    const options = { label: `Clusters of the ${which} tree`, horizontal: () => true };
+    return addCutHandle(context, plot, axis, side ? { ...options, target: second } : options);
+  });
 
   function paint(painter: Painter): void {
     const found = layout();
@@ -155,9 +149,8 @@ export function tanglegram(context: Context): HTMLElement {
     plot.repaint();
   }
 
-  showMenu();
+  follow(context, [], showMenu);
   beforeFrame(show);
-  store.on([], showMenu, signal);
   const trees = section("tangle", "Tanglegram", [tools, sameK], figures, plot.element, notes, answer.notice);
   return panes("tanglegram", null, trees, table.element);
 }

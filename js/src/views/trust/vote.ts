@@ -2,7 +2,7 @@
 
 import { paintTickRow } from "../../draw/axes";
 import { button, checkbox, field, refill } from "../../draw/controls";
-import { h } from "../../draw/dom";
+import { h, onKeys } from "../../draw/dom";
 import { counted } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
@@ -104,12 +104,8 @@ export function vote(context: Context): HTMLElement {
     role: "group",
     ariaLabel: "Votes; left and right arrows set k",
   });
-  plot.element.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    store.cut(Math.max(store.k + step, 1));
-  });
+  const step = (by: number) => () => store.cut(Math.max(store.k + by, 1));
+  plot.element.addEventListener("keydown", onKeys({ ArrowLeft: step(-1), ArrowRight: step(1) }));
   store.on(["cut"], showVerdict, signal);
 
   const change = (wanted: Partial<typeof args>) => {
