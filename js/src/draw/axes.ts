@@ -1,7 +1,9 @@
+import { range } from "d3-array";
+import type { Span } from "../model/store";
 import { bitmap } from "./canvas-painter";
 import { roundTicks, type Tick } from "./format";
 import type { Box, Painter } from "./painter";
-import { Scale } from "./scale";
+import { clamp, Scale } from "./scale";
 import { fitted, textWidth } from "./text";
 import { ramp, type Theme } from "./theme";
 
@@ -32,6 +34,35 @@ export interface Axis {
   grid?: boolean;
   /** Where a vertical title stands, if not at the plot's edge. */
   titleAt?: number;
+}
+
+/** An axis of whole numbers, such as k, each in a band of its own. */
+export class CountAxis implements Axis {
+  readonly scale: Scale;
+  readonly ticks: Tick[];
+  readonly grid = false;
+
+  constructor(
+    readonly first: number,
+    readonly last: number,
+    [from, to]: Span,
+    readonly title = "Number of clusters",
+    margin = 0.5,
+  ) {
+    this.scale = new Scale(first - margin, last + margin, from, to);
+    this.ticks = range(first, last + 1).map((value) => ({ value, label: String(value) }));
+  }
+
+  nearest(pixel: number): number {
+    return clamp(Math.round(this.scale.value(pixel)), this.first, this.last);
+  }
+
+  /** Shades a number's band between two heights, if it is on the axis. */
+  shade(painter: Painter, value: number, [top, bottom]: Span, theme: Theme, alpha: number): void {
+    const { scale } = this;
+    if (value > scale.min && value < scale.max)
+      painter.rect(scale.pixel(value - 0.5), top, scale.step, bottom - top, theme.accent, alpha);
+  }
 }
 
 export const AXIS_LEFT = 46;

@@ -1,3 +1,4 @@
+import { h } from "./dom";
 import { type Box, fontOf, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
 
 export class CanvasPainter implements Painter {
@@ -110,7 +111,7 @@ export function bitmap(
   height: number,
   write: (pixels: Uint32Array) => void,
 ): HTMLCanvasElement {
-  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const canvas = h("canvas", { width, height });
   const image = new ImageData(width, height);
   write(new Uint32Array(image.data.buffer));
   canvas.getContext("2d")?.putImageData(image, 0, 0);

@@ -1,4 +1,4 @@
-import { h } from "./dom";
+import { fill, h } from "./dom";
 
 export interface Option<Value> {
   value: Value;
@@ -51,7 +51,7 @@ export function dropdown(
   const show = (open: boolean) => {
     opener.ariaExpanded = String(open);
     panel.hidden = !open;
-    panel.replaceChildren(...(open ? content(() => show(false)).filter((part) => part !== false) : []));
+    fill(panel, ...(open ? content(() => show(false)) : []));
     if (!open) return;
     panel.style.left = "0";
     const bounds = (element.closest(".cw") ?? document.body).getBoundingClientRect();
@@ -86,7 +86,7 @@ export function dropdown(
 /** Replace controls by new ones, keeping the keyboard focus on the one with the same label. */
 export function refill(element: HTMLElement, ...children: (HTMLElement | false | null)[]): void {
   const focused = element.querySelector(":focus")?.ariaLabel;
-  element.replaceChildren(...children.filter((child) => child instanceof HTMLElement));
+  fill(element, ...children);
   if (!focused) return;
   [...element.querySelectorAll<HTMLElement>("[aria-label]")]
     .find((each) => each.ariaLabel === focused)

@@ -1,3 +1,4 @@
+import { h } from "./dom";
 import { type Box, FONT, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
 
 type Attributes = Record<string, string | number | undefined | false>;
@@ -99,7 +100,7 @@ export class SvgPainter implements Painter {
     const image = element("image", { ...to, preserveAspectRatio: "none", opacity: alpha < 1 && alpha });
     this.parent.append(image);
     this.encodings.push(() => {
-      const copy = Object.assign(document.createElement("canvas"), { width, height });
+      const copy = h("canvas", { width, height });
       const context = copy.getContext("2d") as CanvasRenderingContext2D;
       context.imageSmoothingEnabled = false;
       context.drawImage(source, from.x, from.y, from.width, from.height, 0, 0, width, height);

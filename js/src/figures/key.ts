@@ -5,6 +5,7 @@ import type { Painter } from "../draw/painter";
 import { BADGE_SIZE, fitted, paintBadge, textWidth } from "../draw/text";
 import type { Theme } from "../draw/theme";
 import { NOISE } from "../model/clustering";
+import type { Annotation } from "../model/payload";
 import type { Store } from "../model/store";
 
 const MOST_LISTED = 40;
@@ -50,7 +51,7 @@ export class Key {
     this.sentence(rest ? `and ${formatCount(rest)} more` : "");
   }
 
-  annotation({ name, names, colors }: { name: string; names: string[]; colors: string[] }): void {
+  annotation({ name, names, colors }: Annotation): void {
     names.forEach((each, group) => {
       this.entry(`${name}: ${each}`, (x, y) => this.painter.circle(x, y, 4.5, { fill: colors[group] }));
     });

@@ -1,9 +1,8 @@
-import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../draw/axes";
+import { AXIS_BOTTOM, AXIS_LEFT, CountAxis, paintAxes } from "../draw/axes";
 import { formatCount, formatNumber } from "../draw/format";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
-import { clamp, Scale } from "../draw/scale";
-
+import { Scale } from "../draw/scale";
 import { section } from "./parts/section";
 
 const SHOWN_CUTS = 20;
@@ -18,8 +17,7 @@ export function fusion(context: Context): HTMLElement {
     const first = 2 + SHOWN_CUTS * Math.max(Math.floor((store.k - 2) / SHOWN_CUTS), 0);
     const last = Math.min(first + SHOWN_CUTS - 1, tree.tips);
     return {
-      ks: Array.from({ length: last - first + 1 }, (_, i) => first + i),
-      across: new Scale(first - 0.6, last + 0.6, AXIS_LEFT, plot.width - 8),
+      ks: new CountAxis(first, last, [AXIS_LEFT, plot.width - 8], "Number of clusters", 0.6),
       up: new Scale(
         Math.min(tree.payload.floor, 0),
         1.05 * tree.gap(first)[1] || 1,
@@ -32,32 +30,19 @@ export function fusion(context: Context): HTMLElement {
   function paint(painter: Painter): void {
     const { theme } = context;
     const { tree, payload } = store.scene;
-    const { ks, across, up } = layout();
-    const ticks = ks.map((value) => ({ value, label: String(value) }));
-    const x = { scale: across, title: "Number of clusters", ticks, grid: false };
-    paintAxes(painter, x, { scale: up, title: payload.tree.heightLabel }, theme);
-    const width = Math.min(across.step * 0.6, 28);
-    for (const k of ks) {
+    const { ks, up } = layout();
+    paintAxes(painter, ks, { scale: up, title: payload.tree.heightLabel }, theme);
+    const width = Math.min(ks.scale.step * 0.6, 28);
+    for (const { value: k } of ks.ticks) {
       const [low, high] = tree.gap(k).map((height) => up.pixel(height));
-      const centre = across.pixel(k);
-      if (k === store.k)
-        painter.rect(centre - across.step / 2, up.to, across.step, up.length, theme.accent, 0.1);
-      if (k < ks[ks.length - 1]) painter.rect(centre, low, across.step, 0, theme.line);
-      painter.rect(
-        centre - width / 2,
-        high,
-        width,
-        Math.max(low - high, 1.5),
-        k === store.k ? theme.accent : theme.line,
-      );
+      const [centre, color] = [ks.scale.pixel(k), k === store.k ? theme.accent : theme.line];
+      if (k === store.k) ks.shade(painter, k, [up.to, up.from], theme, 0.1);
+      if (k < ks.last) painter.rect(centre, low, ks.scale.step, 0, theme.line);
+      painter.rect(centre - width / 2, high, width, Math.max(low - high, 1.5), color);
     }
   }
 
-  function kAt({ x }: Point): number {
-    const { ks, across } = layout();
-    return clamp(Math.round(across.value(x)), ks[0], ks[ks.length - 1]);
-  }
-
+  const kAt = ({ x }: Point) => layout().ks.nearest(x);
   plot.listen({
     hover(point) {
       const [low, high] = store.scene.tree.gap(kAt(point));

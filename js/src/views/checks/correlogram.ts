@@ -3,6 +3,7 @@ import { fill, h } from "../../draw/dom";
 import { formatCount, formatNumber, formatP } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
+import { clamp } from "../../draw/scale";
 import { dataTable } from "../../draw/table";
 import { fitted, textWidth } from "../../draw/text";
 import { rampColor } from "../../draw/theme";
@@ -157,11 +158,7 @@ export function correlogram(context: Context): HTMLElement {
     const found = answer.value;
     fill(some, found && (someOf(found.names.length, found.of) || "Pearson’s r, in cluster order"));
     fill(adequacy, ...(found ? [...verdicts(found), byVariable(found)] : []));
-    if (found)
-      element.style.setProperty(
-        "--cw-pane",
-        `${Math.min(Math.max(340, 150 + 27 * found.names.length), 580)}px`,
-      );
+    if (found) element.style.setProperty("--cw-pane", `${clamp(150 + 27 * found.names.length, 340, 580)}px`);
     plot.repaint();
   }
   const element = panes(

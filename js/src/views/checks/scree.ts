@@ -1,8 +1,8 @@
-import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
+import { AXIS_BOTTOM, AXIS_LEFT, CountAxis, paintAxes } from "../../draw/axes";
 import { formatNumber, formatPercent } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
-import { clamp, Scale } from "../../draw/scale";
+import { Scale } from "../../draw/scale";
 import type { TipLine } from "../../draw/target";
 import type { Theme } from "../../draw/theme";
 
@@ -31,10 +31,11 @@ export function screePlot(
 ): Plot {
   const plot: Plot = new Plot(context, "Scree plot", [{ topics: [], paint }]);
 
-  function scales({ names, lines }: Scree): [Scale, Scale] {
+  function axes({ names, lines, of }: Scree): [CountAxis, Scale] {
+    const title = names.length < of ? `Component (the first ${names.length} of ${of})` : "Component";
     const highest = Math.max(lines.eigenvalue[0], lines.parallel?.[0] ?? 0);
     return [
-      new Scale(0.5, names.length + 0.5, AXIS_LEFT, plot.width - 8),
+      new CountAxis(1, names.length, [AXIS_LEFT, plot.width - 8], title),
       new Scale(0, 1.08 * highest, plot.height - AXIS_BOTTOM, 6),
     ];
   }
@@ -43,16 +44,9 @@ export function screePlot(
     const { theme } = context;
     const { scree, count } = state();
     if (!scree) return;
-    const [across, up] = scales(scree);
-    const { names, lines, retained, of } = scree;
-    const ticks = names.map((_, i) => ({ value: i + 1, label: String(i + 1) }));
-    const title = names.length < of ? `Component (the first ${names.length} of ${of})` : "Component";
-    paintAxes(
-      painter,
-      { scale: across, title, ticks, grid: false },
-      { scale: up, title: "Eigenvalue" },
-      theme,
-    );
+    const [numbers, up] = axes(scree);
+    const [across, { lines, retained }] = [numbers.scale, scree];
+    paintAxes(painter, numbers, { scale: up, title: "Eigenvalue" }, theme);
     painter.rect(across.from, up.to, count * across.step, up.length, theme.accent, 0.08);
     const points = (values: Float64Array) =>
       [...values].flatMap((y, i) => [across.pixel(i + 1), up.pixel(y)]);
@@ -75,8 +69,7 @@ export function screePlot(
     });
   }
 
-  const placeAt = (scree: Scree, { x }: Point) =>
-    clamp(Math.round(scales(scree)[0].value(x)), 1, scree.names.length) - 1;
+  const placeAt = (scree: Scree, { x }: Point) => axes(scree)[0].nearest(x) - 1;
 
   plot.listen({
     hover(point) {

@@ -1,12 +1,12 @@
 /** Where a flat partition has no tree to cut: its own control, over WSS and silhouette by k. */
 
-import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
+import { AXIS_BOTTOM, AXIS_LEFT, CountAxis, paintAxes } from "../../draw/axes";
 import { button, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point, succession } from "../../draw/plot";
-import { clamp, Scale } from "../../draw/scale";
+import { Scale } from "../../draw/scale";
 import { kDistances } from "./k-distances";
 
 const LEAST_REACH = 12;
@@ -24,14 +24,14 @@ function scoresByK(context: Context): Plot {
       { title: silhouette, values: table.silhouette },
     ].map(({ title, values }, side) => {
       const present = values.filter((value) => !Number.isNaN(value));
-      const across = new Scale(0.5, values.length + 0.5, side * half + AXIS_LEFT, (side + 1) * half - 10);
+      const ks = new CountAxis(1, values.length, [side * half + AXIS_LEFT, (side + 1) * half - 10]);
       const up = new Scale(
         Math.min(0, ...present),
         1.08 * Math.max(0, ...present) || 1,
         plot.height - AXIS_BOTTOM - 8,
         6,
       );
-      return { title, values, across, up, left: side * half };
+      return { title, values, ks, up, left: side * half };
     });
   }
 
@@ -42,17 +42,10 @@ function scoresByK(context: Context): Plot {
       painter.text(text, plot.width / 2, plot.height / 2, { color: theme.muted, align: "center" });
       return;
     }
-    for (const { title, values, across, up, left } of charts()) {
-      const ticks = Array.from(values, (_, i) => ({ value: i + 1, label: String(i + 1) }));
-      paintAxes(
-        painter,
-        { scale: across, title: "Number of clusters", ticks, grid: false },
-        { scale: up, title, titleAt: left + 7 },
-        theme,
-      );
-      const current = across.pixel(store.k - 0.5);
-      if (store.k <= values.length) painter.rect(current, up.to, across.step, up.length, theme.accent, 0.12);
-      const points = Array.from(values, (value, i) => [across.pixel(i + 1), up.pixel(value)]);
+    for (const { title, values, ks, up, left } of charts()) {
+      paintAxes(painter, ks, { scale: up, title, titleAt: left + 7 }, theme);
+      ks.shade(painter, store.k, [up.to, up.from], theme, 0.12);
+      const points = Array.from(values, (value, i) => [ks.scale.pixel(i + 1), up.pixel(value)]);
       painter.path(points.flat(), { stroke: theme.line, width: 1.5 });
       points.forEach(([x, y], i) => {
         if (!Number.isNaN(y))
@@ -62,8 +55,8 @@ function scoresByK(context: Context): Plot {
   }
 
   function kAt({ x }: Point): number | null {
-    const { across, values } = charts()[x < plot.width / 2 ? 0 : 1];
-    return values.length ? clamp(Math.round(across.value(x)), 1, values.length) : null;
+    const { ks, values } = charts()[x < plot.width / 2 ? 0 : 1];
+    return values.length ? ks.nearest(x) : null;
   }
 
   plot.listen({

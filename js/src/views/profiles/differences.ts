@@ -5,11 +5,12 @@ import { formatBriefly, formatMean, formatSigned } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import type { Target, TipLine } from "../../draw/target";
-import { BADGE_SIZE, fitted, paintBadge, textWidth } from "../../draw/text";
+import { BADGE_SIZE, paintBadge, textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { diverging, followProfile } from "./shared";
+import { layOutRows, paintFootnote, paintRowName } from "./variable-rows";
 
 interface Line {
   name: string;
@@ -37,22 +38,10 @@ export function differences(context: Context): HTMLElement {
   let written: "means" | "differences" = "means";
 
   function layout() {
-    const all = answer.value?.lines ?? [];
     const room = plot.height - TOP - BOTTOM;
-    const lines = pager.show(all, room / 18, answer.value?.total);
-    const k = all[0]?.means.length ?? 0;
-    const left = Math.min(
-      Math.max(40, ...all.map(({ name }) => textWidth(`${name} †`))) + 12,
-      plot.width * 0.36,
-    );
-    const width = Math.min((plot.width - left - OVERALL - 4) / k, 120);
-    return {
-      lines,
-      k,
-      left,
-      width,
-      height: Math.min(room / (pager.element.hidden ? lines.length : Math.floor(room / 18)), 40),
-    };
+    const rows = layOutRows(pager, answer.value, { width: plot.width, room, tallest: 40 });
+    const k = rows.lines[0]?.means.length ?? 0;
+    return { ...rows, k, width: Math.min((plot.width - rows.left - OVERALL - 4) / k, 120) };
   }
 
   function paint(painter: Painter): void {
@@ -83,8 +72,7 @@ export function differences(context: Context): HTMLElement {
     const fit = (texts: string[]) => texts.every((text) => textWidth(text, { size }) < width - 3);
     lines.forEach((line, row) => {
       const y = TOP + (row + 0.5) * height;
-      const name = fitted(line.name, left - (line.clustered ? 10 : 19)) + (line.clustered ? "" : " †");
-      painter.text(name, left - 6, y, { color: line.clustered ? theme.text : theme.muted, align: "right" });
+      paintRowName(painter, line.name, line.clustered, { x: left, y }, theme);
       const texts = [labels(line, false), labels(line, true)].find(fit);
       line.differences.forEach((difference, group) => {
         const color = diverging(theme, (difference ?? 0) / REACH);
@@ -103,7 +91,7 @@ export function differences(context: Context): HTMLElement {
     });
     const y = TOP + lines.length * height + 8;
     const note = lines.some(({ clustered }) => !clustered);
-    if (note) painter.text("† not clustered on", 4, y + 4, { color: theme.muted, size: 10 });
+    if (note) paintFootnote(painter, y + 4, theme);
     const [from, to] = [note ? 100 : 0, Math.min(Math.max(right + 6, 380), plot.width - 4)];
     const bar = { x: from, y, width: to - from, height: 0 };
     paintColorBar(painter, bar, "SDs from the mean", theme.diverging, [-REACH, REACH], theme);

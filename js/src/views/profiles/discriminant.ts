@@ -39,11 +39,7 @@ export function discriminant(context: Context): HTMLElement {
         rowHeading: label,
         columnHeading: label,
         decorate(cell, count, actual, predicted) {
-          cell.className = !count
-            ? "cw-profile-none"
-            : actual === predicted
-              ? "cw-profile-hit"
-              : "cw-profile-miss";
+          cell.className = !count ? "cw-none" : actual === predicted ? "cw-agrees" : "cw-profile-miss";
           const rows = `${store.clustering.title(actual)} classified as ${store.clustering.name(predicted)}`;
           const args = { on, cluster: actual + 1, predicted: predicted + 1 };
           if (count) selectsRows(store, cell, rows, "discriminant_rows", args);

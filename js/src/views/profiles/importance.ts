@@ -5,10 +5,11 @@ import { formatNumber, formatP } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
-import { fitted, textWidth } from "../../draw/text";
+import { fitted } from "../../draw/text";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { followProfile } from "./shared";
+import { layOutRows, paintFootnote, paintRowName } from "./variable-rows";
 
 interface Line {
   name: string;
@@ -43,14 +44,9 @@ export function importance(context: Context): HTMLElement {
   function layout() {
     const all = answer.value?.lines ?? [];
     const room = plot.height - BOTTOM;
-    const lines = pager.show(all, room / 18, answer.value?.total);
-    const left = Math.min(
-      Math.max(40, ...all.map(({ name }) => textWidth(`${name} †`))) + 12,
-      plot.width * 0.36,
-    );
+    const { lines, height, left } = layOutRows(pager, answer.value, { width: plot.width, room, tallest: 34 });
     const reaches = all.map(({ reach }) => reach ?? 0).filter((reach) => Math.abs(reach) < ENDLESS);
     const [min, max] = cluster ? [Math.min(-1.2, ...reaches), Math.max(1.2, ...reaches)] : [0, 1];
-    const height = Math.min(room / (pager.element.hidden ? lines.length : Math.floor(room / 18)), 34);
     return { lines, height, across: new Scale(min, max, left, plot.width - 14) };
   }
 
@@ -65,8 +61,7 @@ export function importance(context: Context): HTMLElement {
     const color = cluster ? store.clustering.color(cluster - 1) : theme.accent;
     lines.forEach((line, row) => {
       const [y, other] = [(row + 0.5) * height, line.role === "validation"];
-      const name = fitted(line.name, across.from - (other ? 19 : 10)) + (other ? " †" : "");
-      painter.text(name, across.from - 6, y, { color: other ? theme.muted : theme.text, align: "right" });
+      paintRowName(painter, line.name, !other, { x: across.from, y }, theme);
       const ends = [across.pixel(0), across.clamped(line.reach ?? line.importance ?? 0)];
       const length = Math.abs(ends[1] - ends[0]);
       painter.rect(Math.min(...ends), y - height * 0.32, length, height * 0.64, color, other ? 0.45 : 1);
@@ -76,8 +71,7 @@ export function importance(context: Context): HTMLElement {
     const title = cluster ? "Against all rows; it stands out beyond the dashes" : "Importance (1 = the best)";
     const style = { color: theme.text, align: "center" } as const;
     painter.text(fitted(title, across.length), across.from + across.length / 2, bottom + 24, style);
-    if (lines.some(({ role }) => role === "validation"))
-      painter.text("† not clustered on", 4, bottom + 38, { color: theme.muted, size: 10 });
+    if (lines.some(({ role }) => role === "validation")) paintFootnote(painter, bottom + 38, theme);
   }
 
   plot.listen({

@@ -1,5 +1,6 @@
 /** The cross-table of the explorer's clusters and others. Its cells select their rows. */
 
+import { range } from "d3-array";
 import { button, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount } from "../../draw/format";
@@ -9,7 +10,7 @@ import type { Store } from "../../model/store";
 import { followAnswer } from "../parts/answer";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import { OtherSide, selectRows, statistic, wholeNumber } from "./shared";
+import { note, OtherSide, selectRows, statistic, wholeNumber } from "./shared";
 
 /** Codes count from 0, which is noise. `rows` holds input positions, cell after cell. */
 interface Cells {
@@ -31,9 +32,8 @@ interface Agreement {
 function crossTable(store: Store, { names, partners, rows, starts }: Cells): HTMLElement {
   const rowsOf = (own: number, other: number) =>
     rows.subarray(starts[own * names.length + other], starts[own * names.length + other + 1]);
-  const codes = (count: number) => Array.from({ length: count }, (_, code) => code);
-  const all = codes((starts.length - 1) / names.length);
-  const across = codes(names.length).filter((other) => all.some((own) => rowsOf(own, other).length));
+  const all = range((starts.length - 1) / names.length);
+  const across = range(names.length).filter((other) => all.some((own) => rowsOf(own, other).length));
   const down = all.filter((own) => across.some((other) => rowsOf(own, other).length));
   const table = {
     corner: "",
@@ -45,11 +45,7 @@ function crossTable(store: Store, { names, partners, rows, starts }: Cells): HTM
     rowHeading: (_, row) => (down[row] ? clusterLabel(store, down[row] - 1) : "Noise"),
     decorate(cell, count, row, column) {
       const [own, other] = [down[row], across[column]];
-      cell.className = !count
-        ? "cw-trust-none"
-        : partners[own] === other
-          ? "cw-trust-kept"
-          : "cw-trust-moved";
+      cell.className = !count ? "cw-none" : partners[own] === other ? "cw-agrees" : "cw-trust-moved";
       if (!count) return;
       const label = `Select ${formatCount(count as number)}: ${store.clustering.title(own - 1)} and ${names[other]}`;
       fill(
@@ -81,9 +77,7 @@ export function agreementPane(context: Context, name: string, tools: HTMLElement
         moved.length ? button(mover, () => selectRows(store, moved)) : h("span", {}, "Nothing moved"),
       ),
       table && crossTable(store, table),
-      h(
-        "p",
-        { class: "cw-trust-notes" },
+      note(
         table ? `Across: ${found.description}. ` : "There are too many clusters for a table. ",
         found.notes.join(" "),
       ),

@@ -1,10 +1,10 @@
 /** A small chart of each index by k, with its choice marked. */
 
-import { paintTickRow } from "../../draw/axes";
+import { CountAxis, paintTickRow } from "../../draw/axes";
 import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
-import { clamp, Scale } from "../../draw/scale";
+import { Scale } from "../../draw/scale";
 import type { Target, TipLine } from "../../draw/target";
 
 interface Curve {
@@ -39,13 +39,14 @@ export function curvesPlot(context: Context, current: () => Vote | null): Plot {
   function cell({ first, votes }: Vote, place: number) {
     const width = plot.width / columns();
     const [left, top] = [(place % columns()) * width, Math.floor(place / columns()) * CELL_HEIGHT];
-    return { top, across: new Scale(first - 0.5, first + votes.length - 0.5, left + 4, left + width - 12) };
+    return { top, ks: new CountAxis(first, first + votes.length - 1, [left + 4, left + width - 12]) };
   }
 
   function paintCurve(painter: Painter, found: Vote, place: number): void {
     const { theme } = context;
     const { name, values, critical, k, reason } = found.curves[place];
-    const { top, across } = cell(found, place);
+    const { top, ks } = cell(found, place);
+    const across = ks.scale;
     const [head, foot] = [top + 17, top + CELL_HEIGHT - 20];
     const wins = k !== null && k === found.winner;
     const said = k !== null ? `k = ${k}` : reason ? "abstains" : "no vote";
@@ -53,24 +54,24 @@ export function curvesPlot(context: Context, current: () => Vote | null): Plot {
     painter.text(name, across.from, top + 8, { color: theme.text, bold: true });
     painter.text(said, across.to, top + 8, { color, size: 10, align: "right", bold: wins });
     painter.rect(across.from, head, across.length, foot - head, theme.grid, 0.35);
-    if (store.isStraight && across.contains(across.pixel(store.k)))
-      painter.rect(across.pixel(store.k - 0.5), head, across.step, foot - head, theme.accent, 0.13);
+    if (store.isStraight) ks.shade(painter, store.k, [head, foot], theme, 0.13);
     const every = Math.ceil(20 / across.step);
-    const ks = Array.from(values, (_, i) => found.first + i);
-    const ticks = ks.filter((_, i) => i % every === 0).map((value) => ({ value, label: `${value}` }));
+    const ticks = ks.ticks.filter((_, i) => i % every === 0);
     paintTickRow(painter, across, ticks, foot + 7, theme);
 
     const present = [...values, ...(critical ?? [])].filter(Number.isFinite);
     const up = new Scale(Math.min(...present), Math.max(...present), foot - 5, head + 5);
     const points = (series: Float64Array) =>
-      ks.map((each, i) => [across.pixel(each), Number.isFinite(series[i]) ? up.pixel(series[i]) : NaN]);
-    const line = (series: Float64Array) => points(series).flatMap(([x, y]) => [Number.isNaN(y) ? y : x, y]);
+      Array.from(series, (value, i) => [
+        across.pixel(ks.first + i),
+        Number.isFinite(value) ? up.pixel(value) : NaN,
+      ]);
     if (critical && values.some(Number.isFinite))
-      painter.path(line(critical), { stroke: theme.warning, dash: [3, 2] });
-    painter.path(line(values), { stroke: theme.line, width: 1.2 });
+      painter.path(points(critical).flat(), { stroke: theme.warning, dash: [3, 2] });
+    painter.path(points(values).flat(), { stroke: theme.line, width: 1.2 });
     points(values).forEach(([x, y], i) => {
       if (Number.isNaN(y)) return;
-      if (ks[i] === k) painter.circle(x, y, 3.8, { fill: color, stroke: theme.background });
+      if (ks.first + i === k) painter.circle(x, y, 3.8, { fill: color, stroke: theme.background });
       else if (across.step > 5) painter.circle(x, y, 1.6, { fill: theme.line });
     });
   }
@@ -86,8 +87,8 @@ export function curvesPlot(context: Context, current: () => Vote | null): Plot {
     const found = current();
     const place = Math.floor(y / CELL_HEIGHT) * columns() + Math.floor((x * columns()) / plot.width);
     if (!found?.curves[place]) return null;
-    const at = clamp(Math.round(cell(found, place).across.value(x)) - found.first, 0, found.votes.length - 1);
-    const [curve, k] = [found.curves[place], found.first + at];
+    const k = cell(found, place).ks.nearest(x);
+    const [curve, at] = [found.curves[place], k - found.first];
     const lines: TipLine[] = [[`At k = ${k}`, formatNumber(curve.values[at], 4)]];
     if (curve.critical) lines.push(["Critical value", formatNumber(curve.critical[at], 4)]);
     lines.push(["Rule", curve.rule]);

@@ -15,7 +15,7 @@ import { followAnswer } from "../parts/answer";
 import { layOutTree, paintBranches } from "../parts/branches";
 import { paintCutLine } from "../parts/cut-handle";
 import { section } from "../parts/section";
-import { withTree } from "./shared";
+import { note, withTree } from "./shared";
 
 interface Ranked {
   method: string;
@@ -65,7 +65,7 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
 
 export function linkages(context: Context): HTMLElement {
   const cards = h("div", { class: "cw-gallery" });
-  const notes = h("p", { class: "cw-trust-notes" });
+  const notes = note();
   const renew = succession(context);
   const request = { name: "linkages", follows: "scene" } as const;
   const answer = followAnswer<{ trees: Ranked[]; notes: string[] }>(context, request, () => {

@@ -1,5 +1,6 @@
 import { menu } from "../../draw/controls";
 import { h } from "../../draw/dom";
+import { clamp } from "../../draw/scale";
 import type { Scene } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import type { Store } from "../../model/store";
@@ -27,6 +28,8 @@ export function statistic(name: string, label: string, value: number | null | un
   return h("span", { title: help }, `${label} `, shown);
 }
 
+export const note = (...text: string[]) => h("p", { class: "cw-trust-notes" }, ...text);
+
 export function wholeNumber(
   label: string,
   value: number,
@@ -35,7 +38,7 @@ export function wholeNumber(
 ): HTMLInputElement {
   const onchange = () => {
     const wanted = Math.round(input.valueAsNumber);
-    input.valueAsNumber = Number.isNaN(wanted) ? value : Math.max(min, Math.min(wanted, max));
+    input.valueAsNumber = Number.isNaN(wanted) ? value : clamp(wanted, min, max);
     change(input.valueAsNumber);
   };
   const input = h("input", { type: "number", "aria-label": label, value, min, max, onchange });

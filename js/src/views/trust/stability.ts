@@ -13,7 +13,7 @@ import { paintBadge } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
 import { clusterDisc } from "../parts/clusters";
 import { panes, section } from "../parts/section";
-import { formatIndex, selectRows, wholeNumber } from "./shared";
+import { formatIndex, note, selectRows, wholeNumber } from "./shared";
 import { STABLE, type Support, supportPlot } from "./support";
 
 /** `names` and what follows describe the first of the `wavering` rows. */
@@ -139,7 +139,7 @@ export function stability(context: Context): HTMLElement {
   // Support does not depend on the cut, so it stays while the clusters are tested again.
   let support: Support | null = null;
   const branches = supportPlot(context, () => support);
-  const notes = h("p", { class: "cw-trust-notes" });
+  const notes = note();
   const rows = h("div", { class: "cw-fill cw-wavering" });
   const selector = h("span");
 
@@ -151,11 +151,7 @@ export function stability(context: Context): HTMLElement {
     const more =
       found && count > found.names.length ? ` The ${found.names.length} least steady are listed.` : "";
     const remark = count ? `They stay with their cluster in under 80% of trials.${more}` : "None wavers.";
-    fill(
-      rows,
-      found && count > 0 && waveringTable(context, found),
-      found && h("p", { class: "cw-trust-notes" }, remark),
-    );
+    fill(rows, found && count > 0 && waveringTable(context, found), found && note(remark));
     refill(
       selector,
       found && count > 0 && button(`Select ${found.count}`, () => selectRows(store, found.wavering)),

@@ -3,6 +3,7 @@
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import type { Context } from "../../draw/plot";
+import { clamp } from "../../draw/scale";
 import { fitted, paintBadge, textWidth } from "../../draw/text";
 import { Clustering, NOISE } from "../../model/clustering";
 import type { TreePayload } from "../../model/payload";
@@ -114,7 +115,7 @@ export function paintTangle(
   const { tangle, sides, labels, base, width } = layout;
   const { selection, clustering: own } = store;
   const faded = (slot: number) => selection !== null && !selection.has(slot);
-  const alpha = Math.max(Math.min(90 / tangle.slots.length, 0.85), 0.3);
+  const alpha = clamp(90 / tangle.slots.length, 0.3, 0.85);
   tangle.slots.forEach((slot, line) => {
     paintLine(
       painter,

@@ -14,7 +14,7 @@ import { addCutHandle, type CutTarget } from "../parts/cut-handle";
 import { rowTarget } from "../parts/rows";
 import { panes, section } from "../parts/section";
 import { agreementPane } from "./agreement";
-import { OtherSide, statistic, withTree } from "./shared";
+import { note, OtherSide, statistic, withTree } from "./shared";
 import {
   HEAD,
   type Layout,
@@ -106,7 +106,7 @@ export function tanglegram(context: Context): HTMLElement {
 
   const tools = h("span", { class: "cw-offers" });
   const figures = h("div", { class: "cw-trust-line" });
-  const notes = h("p", { class: "cw-trust-notes" });
+  const notes = note();
   const sameK = checkbox("Same k", true, (same) => {
     own = same ? null : { k: second.k };
     plot.repaint(0);

@@ -1,18 +1,17 @@
 /** Each k's votes as a stack of the indices that chose it. */
 
-import { paintTickRow } from "../../draw/axes";
+import { CountAxis, paintTickRow } from "../../draw/axes";
 import { button, checkbox, field, refill } from "../../draw/controls";
 import { h, onKeys } from "../../draw/dom";
 import { counted } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot, type Point } from "../../draw/plot";
-import { clamp, Scale } from "../../draw/scale";
+import { type Context, Plot } from "../../draw/plot";
 import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
 import { panes, section } from "../parts/section";
 import { curvesPlot, type Vote } from "./curves";
-import { wholeNumber } from "./shared";
+import { note, wholeNumber } from "./shared";
 
 const FOOT = 32;
 const HEAD = 18;
@@ -26,10 +25,10 @@ export function vote(context: Context): HTMLElement {
   const answer = followAnswer<Vote>(context, { name: "vote", follows: "scene", args: () => args }, show);
   const curves = curvesPlot(context, () => answer.value);
   const verdict = h("div", { class: "cw-trust-line" });
-  const notes = h("p", { class: "cw-trust-notes" });
+  const notes = note();
 
-  const across = ({ first, votes }: Vote) =>
-    new Scale(first - 0.5, first + votes.length - 0.5, 4, plot.width - 4);
+  const axis = ({ first, votes }: Vote) =>
+    new CountAxis(first, first + votes.length - 1, [4, plot.width - 4]);
   const voters = ({ curves }: Vote, k: number) =>
     curves.filter((curve) => curve.k === k).map(({ name }) => name);
 
@@ -37,20 +36,16 @@ export function vote(context: Context): HTMLElement {
     const { theme } = context;
     const found = answer.value;
     if (!found) return;
-    const scale = across(found);
+    const ks = axis(found);
+    const { scale, ticks } = ks;
     const base = plot.height - FOOT;
     const block = Math.min((base - HEAD) / Math.max(...found.votes, 1), 24);
     const width = Math.min(scale.step - Math.min(4, scale.step / 4), 96);
     const font = { size: 10, align: "center" } as const;
     const named = block >= 11 && textWidth("PseudoT2", font) < width - 2;
-    const ticks = Array.from(found.votes, (_, i) => ({
-      value: found.first + i,
-      label: `${found.first + i}`,
-    }));
     for (const { value: k } of ticks) {
       const [x, names, wins] = [scale.pixel(k), voters(found, k), k === found.winner];
-      if (k === store.k && store.isStraight)
-        painter.rect(x - scale.step / 2, 0, scale.step, base + 18, theme.accent, 0.1);
+      if (k === store.k && store.isStraight) ks.shade(painter, k, [0, base + 18], theme, 0.1);
       const color = wins ? theme.accent : theme.dark ? "#464d59" : "#cdd2da";
       names.forEach((name, place) => {
         const top = base - (place + 1) * block;
@@ -62,7 +57,7 @@ export function vote(context: Context): HTMLElement {
     }
     painter.rect(scale.from, base, scale.length, 0, theme.line);
     paintTickRow(painter, scale, ticks, base + 10, theme);
-    painter.text("Number of clusters", plot.width / 2, base + 25, { color: theme.text, align: "center" });
+    painter.text(ks.title, plot.width / 2, base + 25, { color: theme.text, align: "center" });
   }
 
   function showVerdict(): void {
@@ -78,26 +73,22 @@ export function vote(context: Context): HTMLElement {
   function show(): void {
     const found = answer.value;
     if (found) store.showVote(found.winner);
-    if (found && args.largest === null) largest.valueAsNumber = found.first + found.votes.length - 1;
+    if (found && args.largest === null) largest.valueAsNumber = axis(found).last;
     notes.textContent = found?.notes.join(" ") ?? "";
     showVerdict();
     plot.repaint();
     curves.repaint();
   }
 
-  function kAt({ x }: Point, found: Vote): number {
-    return clamp(Math.round(across(found).value(x)), found.first, found.first + found.votes.length - 1);
-  }
-
   plot.listen({
     hover(point) {
       if (!answer.value) return null;
-      const k = kAt(point, answer.value);
+      const k = axis(answer.value).nearest(point.x);
       const names = voters(answer.value, k);
       const title = `k = ${k}: ${counted(names.length, "vote")}`;
       return { title, lines: names.length ? [[names.join(", "), ""]] : [] };
     },
-    click: (point) => answer.value && store.cut(kAt(point, answer.value)),
+    click: (point) => answer.value && store.cut(axis(answer.value).nearest(point.x)),
   });
   Object.assign(plot.element, {
     tabIndex: 0,
