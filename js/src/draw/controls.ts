@@ -6,17 +6,16 @@ export interface Option<Value> {
   group?: string;
 }
 
+/** Given the `select` of an earlier call, it fills that again. */
 export function menu<Value>(
   label: string,
   options: Option<Value>[],
   current: Value,
   choose: (value: Value) => void,
+  select = h("select", { "aria-label": label, title: label }),
 ): HTMLSelectElement {
-  const select = h("select", {
-    "aria-label": label,
-    title: label,
-    onchange: () => choose(options[elements.indexOf(select.selectedOptions[0])].value),
-  });
+  fill(select);
+  select.onchange = () => choose(options[elements.indexOf(select.selectedOptions[0])].value);
   const groups = new Map<string, HTMLElement>();
   const elements = options.map(({ value, label: text, group }) => {
     const selected = JSON.stringify(value) === JSON.stringify(current);

@@ -14,18 +14,20 @@ export interface Context {
   readonly theme: Theme;
   /** For a comparison shown alone: how Python names its other side. */
   readonly given?: string;
+  /** What the user chose in the view, never a default. It outlives a view that has to close for a scene. */
+  readonly chosen: Record<string, unknown>;
   /** Fires "change" when everything must be drawn again: a new theme, or a new pixel ratio. */
   readonly look: EventTarget;
 }
 
 /** Contexts for parts that replace each other: each call ends the last one. They see changes of theme. */
-export function succession(context: Context): () => Context {
+export function succession(context: Context) {
   let lifetime = new AbortController();
   context.signal.addEventListener("abort", () => lifetime.abort());
-  return () => {
+  return (chosen = context.chosen): Context => {
     lifetime.abort();
     lifetime = new AbortController();
-    return Object.create(context, { signal: { value: lifetime.signal } });
+    return Object.create(context, { signal: { value: lifetime.signal }, chosen: { value: chosen } });
   };
 }
 

@@ -86,6 +86,11 @@ export class Store {
     return !this.clustering.cut.nodes;
   }
 
+  /** Whether the tree lies on its side. While there is no tree, that choice waits. */
+  get isHorizontal(): boolean {
+    return this.display.horizontal && !this.scene.isFlat;
+  }
+
   get grouping(): Grouping {
     const annotation = this.scene.payload.annotations.find(({ name }) => name === this.display.colorBy);
     return annotation ? annotationGrouping(annotation) : this.clustering;
@@ -100,7 +105,6 @@ export class Store {
     this.wantsExact = false;
     this.viewport = [0, payload.n];
     this.status = { ...this.status, error: null };
-    if (this.scene.isFlat) this.display = { ...this.display, horizontal: false };
     this.emit("scene");
     this.fetchScoreSoon();
   }

@@ -9,14 +9,15 @@ export function drawer(context: Context): HTMLElement {
   const tabs = h("div", { class: "cw-tabs" });
   const siblings = h("div", { class: "cw-pages" });
   const content = h("div", { class: "cw-drawer" });
-  let open: Page | null = null;
   const renew = succession(context);
+  // A page that does not suit a scene closes, and comes back with its choices when it suits again.
+  let wanted: Page | null = null;
+  let chosen = {};
+  let open: Page | null = null;
 
   function show(page: Page | null): void {
-    open = page;
-    const inner = renew();
-    fill(content, ...(page?.views ?? []).map((name) => VIEWS[name](inner)));
-    showTabs();
+    if (page !== wanted) [wanted, chosen] = [page, {}];
+    update();
   }
 
   const opener = (label: string, expanded: boolean, page: Page | null) =>
@@ -26,11 +27,16 @@ export function drawer(context: Context): HTMLElement {
       label,
     );
 
-  function showTabs(): void {
+  function update(): void {
     const pages = PAGES.filter((page) => page.suits?.(store.scene) ?? true).filter(({ views }) =>
       views.every((view) => store.host.canShow?.(view) ?? true),
     );
-    if (open && !pages.includes(open)) show(null);
+    const suited = pages.find((page) => page === wanted) ?? null;
+    if (suited !== open) {
+      open = suited;
+      const inner = renew(chosen);
+      fill(content, ...(open?.views ?? []).map((name) => VIEWS[name](inner)));
+    }
     const firsts = pages.filter((page) => pages.find(({ tab }) => tab === page.tab) === page);
     refill(
       tabs,
@@ -40,6 +46,6 @@ export function drawer(context: Context): HTMLElement {
     refill(siblings, ...related.map((page) => opener(page.label ?? "", page === open, page)));
   }
 
-  follow(context, [], showTabs);
+  follow(context, [], update);
   return h("div", {}, tabs, siblings, content);
 }

@@ -15,7 +15,7 @@ export function explorer(context: Context): HTMLElement {
   const rowSpan: RowSpan = (plot) => {
     const { top } = plot.element.getBoundingClientRect();
     const [from, to] = tree.leafBounds().map((y) => y - top);
-    return store.display.horizontal && from >= 0 ? [from, to] : defaultRowSpan(plot);
+    return store.isHorizontal && from >= 0 ? [from, to] : defaultRowSpan(plot);
   };
   const distances = h(
     "div",
@@ -24,6 +24,6 @@ export function explorer(context: Context): HTMLElement {
     silhouette(context, rowSpan),
   );
   const grid = h("div", { class: "cw-grid" }, tree.element, distances, biplot(context), parallel(context));
-  follow(context, ["display"], () => grid.classList.toggle("cw-sideways", store.display.horizontal));
+  follow(context, ["display"], () => grid.classList.toggle("cw-sideways", store.isHorizontal));
   return h("div", { "data-view": "explorer" }, controls(context), grid, drawer(context));
 }

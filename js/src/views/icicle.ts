@@ -18,8 +18,9 @@ const MOST_CUTS = 200;
 /** One band for each k. The gap between two neighbouring leaves is filled while they share a cluster. */
 export function icicle(context: Context): HTMLElement {
   const { store } = context;
-  let horizontal = false;
-  const range = [1, 15];
+  const chosen = context.chosen as { horizontal?: boolean; range?: number[] };
+  const horizontal = () => chosen.horizontal ?? false;
+  const range = () => chosen.range ?? [1, 15];
   const plot: Plot = new Plot(context, "Icicle plot", [
     { topics: ["viewport", "selection"], paint },
     { topics: ["cut", "viewport", "hover"], paint: paintCut },
@@ -29,34 +30,34 @@ export function icicle(context: Context): HTMLElement {
   );
 
   function layout() {
-    const [breadth, depth] = alongTree({ x: plot.width, y: plot.height }, horizontal);
-    const first = clamp(range[0], 1, store.scene.tree.tips);
-    const last = clamp(range[1], first, Math.min(store.scene.tree.tips, first + MOST_CUTS - 1));
-    const leaves = new LeafAxis(context, horizontal ? 34 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
-    const names = leaves.names(horizontal ? 160 : 100);
+    const [breadth, depth] = alongTree({ x: plot.width, y: plot.height }, horizontal());
+    const first = clamp(range()[0], 1, store.scene.tree.tips);
+    const last = clamp(range()[1], first, Math.min(store.scene.tree.tips, first + MOST_CUTS - 1));
+    const leaves = new LeafAxis(context, horizontal() ? 34 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
+    const names = leaves.names(horizontal() ? 160 : 100);
     const ks = new Scale(first - 0.5, last + 0.5, 4, depth - (names ? names.room + 10 : 6));
     return { leaves, names, ks, cuts: cutsOf(store.scene, first, last), depth };
   }
 
   function paint(painter: Painter): void {
     const { theme } = context;
-    const on = new Oriented(painter, horizontal);
+    const on = new Oriented(painter, horizontal());
     const { leaves, names, ks, cuts, depth } = layout();
     const gap = clamp(leaves.step * 0.2, 0.75, 4);
-    const every = Math.ceil((horizontal ? 26 : 13) / ks.step);
+    const every = Math.ceil((horizontal() ? 26 : 13) / ks.step);
     for (const cut of cuts) {
       const [v0, v1] = [ks.pixel(cut.count - 0.5), ks.pixel(cut.count + 0.5)];
       leaves.eachCluster((from, to, group) => {
         on.rect(from + gap, Math.max(to - gap, from + gap), v0, v1, cut.color(group), 0.85);
       }, cut);
       if (cut.count % every) continue;
-      const style = { color: theme.muted, size: 10, align: horizontal ? "center" : "right" } as const;
-      on.text(String(cut.count), leaves.from - (horizontal ? 8 : 5), (v0 + v1) / 2, style);
+      const style = { color: theme.muted, size: 10, align: horizontal() ? "center" : "right" } as const;
+      on.text(String(cut.count), leaves.from - (horizontal() ? 8 : 5), (v0 + v1) / 2, style);
     }
     on.text("Number of clusters", 8, (ks.from + ks.to) / 2, {
       color: theme.text,
       align: "center",
-      rotate: horizontal ? 0 : -90,
+      rotate: horizontal() ? 0 : -90,
     });
     if (names) leaves.paintNames(on, names, ks.to + 5);
     leaves.veilUnselected(on, ks.from, depth);
@@ -64,7 +65,7 @@ export function icicle(context: Context): HTMLElement {
 
   function paintCut(painter: Painter): void {
     const { theme } = context;
-    const on = new Oriented(painter, horizontal);
+    const on = new Oriented(painter, horizontal());
     const { leaves, ks, depth } = layout();
     const [v0, v1] = [ks.clamped(store.k - 0.5), ks.clamped(store.k + 0.5)];
     if (v1 < ks.to) on.rect(leaves.from, leaves.to, v1, ks.to, theme.background, 0.55);
@@ -75,7 +76,7 @@ export function icicle(context: Context): HTMLElement {
   function cellAt(point: Point): (Target & { k: number }) | null {
     const { scene } = store;
     const { leaves, ks, cuts } = layout();
-    const [u, v] = alongTree(point, horizontal);
+    const [u, v] = alongTree(point, horizontal());
     const cut = cuts[Math.floor(ks.value(v) - ks.min)];
     if (!cut) return null;
     const slot = scene.slotAt(leaves.cellAt(u));
@@ -92,27 +93,24 @@ export function icicle(context: Context): HTMLElement {
       const cell = cellAt(point);
       if (cell) store.cut(cell.k);
     },
-    drag: moveAlongLeaves(
-      plot,
-      store,
-      () => layout().leaves,
-      () => horizontal,
-    ),
+    drag: moveAlongLeaves(plot, store, () => layout().leaves, horizontal),
   });
 
   const ends = ["From k", "to"].map((label, end) => {
     const onchange = () => {
-      range[end] = Math.round(input.valueAsNumber) || range[end];
+      chosen.range = range().with(end, Math.round(input.valueAsNumber) || range()[end]);
       plot.repaint();
     };
-    const input = h("input", { type: "number", min: 1, value: range[end], onchange });
+    const input = h("input", { type: "number", min: 1, value: range()[end], onchange });
     return field(label, input);
   });
-  const turn = checkbox("Horizontal", horizontal, (checked) => {
-    horizontal = checked;
-    element.style.height = checked ? "600px" : "";
+  const turn = checkbox("Horizontal", horizontal(), (checked) => {
+    chosen.horizontal = checked;
+    stretch();
     plot.repaint();
   });
+  const stretch = () => element.style.setProperty("height", horizontal() ? "600px" : "");
   const element = section("icicle", "Icicle plot", [...ends, turn, ...zoomButtons(context)], plot.element);
+  stretch();
   return element;
 }

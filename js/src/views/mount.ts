@@ -17,6 +17,7 @@ export function mount(name: string, store: Store, parent: HTMLElement): () => vo
     store,
     signal,
     given,
+    chosen: {},
     theme: themeBehind(parent),
     look: new EventTarget(),
   };

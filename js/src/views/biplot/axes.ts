@@ -9,7 +9,7 @@ import type { ColumnPayload } from "../../model/payload";
 import { type Column, decodeColumn, type Scene } from "../../model/scene";
 import type { Store } from "../../model/store";
 
-export type AxisChoice = { component: number } | { umap: number } | { variable: string } | "leaf order";
+type AxisChoice = { component: number } | { umap: number } | { variable: string } | "leaf order";
 
 const embeddings = new WeakMap<Scene, Column[]>();
 
@@ -20,10 +20,12 @@ const leafOrder = memo((scene: Scene): Column => {
 
 const componentOf = (choice: AxisChoice) =>
   typeof choice === "object" && "component" in choice ? choice.component : null;
-const isUmap = (choice?: AxisChoice) => typeof choice === "object" && "umap" in choice;
+const isUmap = (choice: AxisChoice | null) =>
+  typeof choice === "object" && choice !== null && "umap" in choice;
 
 export class BiplotAxes {
-  choices: AxisChoice[] = [];
+  /** Null until the user chooses. */
+  private readonly chosen: (AxisChoice | null)[] = [null, null];
   private asked = 0;
 
   constructor(
@@ -50,37 +52,45 @@ export class BiplotAxes {
     ];
   }
 
+  /** The user's choices, or the first components for as long as the scene lacks them. */
+  get shown(): AxisChoice[] {
+    const { shares } = this.store.scene.payload.components;
+    return this.chosen.map((choice, axis) => {
+      if (choice && this.columnOf(choice)) return choice;
+      return axis < shares.length ? { component: axis } : "leaf order";
+    });
+  }
+
   get columns(): [Column, Column] {
-    return this.choices.map((choice) => this.columnOf(choice)) as [Column, Column];
+    return this.shown.map((choice) => this.columnOf(choice)) as [Column, Column];
   }
 
   /** The components on show, if both axes are components. */
   get components(): [number, number] | null {
-    const [across, up] = this.choices.map(componentOf);
+    const [across, up] = this.shown.map(componentOf);
     return across === null || up === null ? null : [across, up];
   }
 
   get showsUmap(): boolean {
-    return this.choices.some(isUmap);
+    return this.shown.some(isUmap);
   }
 
   title(axis: number): string {
-    const component = componentOf(this.choices[axis]);
+    const component = componentOf(this.shown[axis]);
     const { shares } = this.store.scene.payload.components;
     const name = this.columns[axis].name;
     if (component === null) return name;
     return `${name.replace("PCo", "Principal coordinate ")} (${formatPercent(shares[component])})`;
   }
 
-  /** Fall back on the first components where the scene lacks what was chosen. UMAP is asked for again. */
+  /** Python sends UMAP and the later components only when asked, so each new scene is asked again. */
   followScene(): void {
-    const [first] = this.choices;
     const { shares, umap } = this.store.scene.payload.components;
-    this.choices = [0, 1].map((axis) => {
-      if (this.choices[axis] && this.columnOf(this.choices[axis])) return this.choices[axis];
-      return axis < shares.length ? { component: axis } : "leaf order";
+    this.chosen.forEach((choice, axis) => {
+      if (!choice || this.columnOf(choice)) return;
+      const offered = isUmap(choice) ? umap && axis === 0 : (componentOf(choice) ?? Infinity) < shares.length;
+      if (offered) this.fetch(axis, choice).then(this.changed);
     });
-    if (umap && isUmap(first) && !this.showsUmap) this.choose(0, first);
   }
 
   /** One UMAP axis means nothing without the other, so they come and go together. */
@@ -88,9 +98,11 @@ export class BiplotAxes {
     const mine = ++this.asked;
     if (!this.columnOf(choice)) await this.fetch(axis, choice);
     if (this.columnOf(choice) && (mine === this.asked || !isUmap(choice))) {
-      if (typeof choice === "object" && "umap" in choice) this.choices[1 - axis] = { umap: 1 - choice.umap };
-      else if (this.showsUmap) this.choices[1 - axis] = { component: componentOf(choice) === 0 ? 1 : 0 };
-      this.choices[axis] = choice;
+      const other = 1 - axis;
+      if (typeof choice === "object" && "umap" in choice) this.chosen[other] = { umap: 1 - choice.umap };
+      else if (this.showsUmap) this.chosen[other] = { component: componentOf(choice) === 0 ? 1 : 0 };
+      else if (isUmap(this.chosen[other])) this.chosen[other] = null;
+      this.chosen[axis] = choice;
     }
     this.changed();
   }

@@ -10,6 +10,7 @@ import { memo } from "../../model/memo";
 import type { Column } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import { groupMeans, polygonTest } from "../../model/summaries";
+import { menuChoice } from "../parts/choice";
 import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, rowTarget, spread } from "../parts/rows";
 import { paintArrows } from "./arrows";
 import { BiplotAxes, scalesFor } from "./axes";
@@ -24,7 +25,7 @@ export function biplot(context: Context): HTMLElement {
   const axes = new BiplotAxes(store, update);
   let named: boolean | null = null;
   const showsNames = () => named ?? store.scene.slots <= NAMED_ROWS;
-  let outlines = OUTLINES[0].value;
+  const outlines = menuChoice(context, "Outlines", { options: OUTLINES, changed: () => plot.repaint() });
   let lasso: number[] = [];
   const plot: Plot = new Plot(context, "Biplot", [
     { topics: ["cut", "selection"], paint },
@@ -68,7 +69,7 @@ export function biplot(context: Context): HTMLElement {
     const area = areaOf(...scales);
     // When the rows show an annotation, the clusters stay as neutral outlines to compare it with.
     const colorOf = (group: number) => (grouping === clustering ? clustering.color(group) : theme.muted);
-    painter.clipped(area, () => paintOutlines(painter, outlines, x, y, colorOf));
+    painter.clipped(area, () => paintOutlines(painter, outlines.value(), x, y, colorOf));
     const finished = paintRows(painter, marks);
 
     const room = new Room(area);
@@ -134,8 +135,7 @@ export function biplot(context: Context): HTMLElement {
   const tools = h("div", { class: "cw-tools" });
   const legends = h("div", { class: "cw-legends" });
   function update(): void {
-    axes.followScene();
-    const { options, choices } = axes;
+    const { options, shown } = axes;
     const title = store.scene.payload.components.prefix === "PC" ? "Biplot" : "Map";
     const toggleNames = () => {
       named = !showsNames();
@@ -147,12 +147,9 @@ export function biplot(context: Context): HTMLElement {
       tools,
       h("h3", {}, axes.showsUmap ? "UMAP" : title),
       ...["Horizontal axis", "Vertical axis"].map((label, axis) =>
-        menu(label, options, choices[axis], (choice) => axes.choose(axis, choice)),
+        menu(label, options, shown[axis], (choice) => axes.choose(axis, choice)),
       ),
-      menu("Outlines", OUTLINES, outlines, (kind) => {
-        outlines = kind;
-        plot.repaint();
-      }),
+      outlines.element,
       colorMenu(store),
       names,
     );
@@ -160,6 +157,7 @@ export function biplot(context: Context): HTMLElement {
     plot.repaint();
   }
   follow(context, ["display"], update);
+  store.on([], () => axes.followScene(), context.signal);
   return h(
     "section",
     { class: "cw-view", "data-view": "biplot" },

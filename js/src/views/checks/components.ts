@@ -6,6 +6,7 @@ import { clamp } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
 import { rampColor, tint } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
+import { menuChoice } from "../parts/choice";
 import { panes, section } from "../parts/section";
 import { RULES, type Scree, screePlot } from "./scree";
 import { rowHeading, someOf } from "./shared";
@@ -26,13 +27,14 @@ const KINDS = [
 /** The scree plot, which sets how many components are kept, beside what those components are made of. */
 export function components(context: Context): HTMLElement {
   const { store } = context;
-  let [kind, rotated] = [KINDS[0].value, false];
+  const kind = menuChoice(context, "Table", { options: KINDS, changed: () => loadings.refresh() });
+  let rotated = false;
   let chosen: number | null = null;
   const scree = followAnswer<Scree>(context, { name: "scree", follows: "scene" }, () => keep(chosen));
   const count = () => clamp(chosen ?? scree.value?.retained.kaiser ?? 2, 1, scree.value?.names.length ?? 1);
   const rotatable = () => scree.value?.lines.kaiser !== undefined;
   const args = () => ({
-    kind: rotatable() ? kind : KINDS[0].value,
+    kind: rotatable() ? kind.value() : KINDS[0].value,
     count: count(),
     rotated: rotated && rotatable(),
   });
@@ -107,10 +109,7 @@ export function components(context: Context): HTMLElement {
   }
 
   options.append(
-    menu("Table", KINDS, kind, (value) => {
-      kind = value;
-      loadings.refresh();
-    }),
+    kind.element,
     checkbox("Varimax", rotated, (on) => {
       rotated = on;
       loadings.refresh();

@@ -54,7 +54,7 @@ export function dendrogram(context: Context): Dendrogram {
     return { depth, tree, leaves, names, annotations, heights, segments, namesAt: base + strips + 7 };
   });
   const layout = () => layOut(store.scene, store.viewport, store.display, plot.width, plot.height);
-  const horizontal = () => store.display.horizontal;
+  const horizontal = () => store.isHorizontal;
   const placeHandle = addCutHandle(context, plot, () => layout().heights, { horizontal });
   const side = rail(context, () => layout().heights);
 
@@ -226,7 +226,7 @@ export function dendrogram(context: Context): Dendrogram {
       ? payload.header.methodLabel
       : "Dendrogram";
     element.classList.toggle("cw-flat", isFlat);
-    body.classList.toggle("cw-sideways", store.display.horizontal);
+    body.classList.toggle("cw-sideways", store.isHorizontal);
     body.style.flex = isFlat ? `0 0 ${strips + (n <= NAMED_FLAT_ROWS ? 92 : 6)}px` : "";
   });
   return {

@@ -20,7 +20,7 @@ export function rail(context: Context, axis: () => HeightAxis): Plot {
 
   function paint(painter: Painter): void {
     const { theme } = context;
-    const on = new Oriented(painter, store.display.horizontal);
+    const on = new Oriented(painter, store.isHorizontal);
     const [breadth] = on.xy(plot.width, plot.height);
     const heights = axis();
     const { table } = store.scores;
@@ -84,7 +84,7 @@ export function rail(context: Context, axis: () => HeightAxis): Plot {
     on.text(`vote: ${k}`, edge - (on.horizontal ? 5 : 1), roomy ? v0 + 8 : (v0 + v1) / 2, style);
   }
 
-  const along = (point: Point) => alongTree(point, store.display.horizontal)[1];
+  const along = (point: Point) => alongTree(point, store.isHorizontal)[1];
   plot.listen({
     hover(point) {
       const { k } = axis().cutAt(along(point));

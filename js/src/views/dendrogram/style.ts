@@ -17,10 +17,12 @@ export function treeOptions(context: Context): HTMLElement {
   const content = () => {
     const { display } = store;
     const shown = () => stripAnnotations(store).map(({ name }) => name);
+    const toggle = (name: string) => (on: boolean) => {
+      const others = (store.display.strips ?? shown()).filter((other) => other !== name);
+      store.setDisplay({ strips: on ? [...others, name] : others });
+    };
     const strips = store.scene.payload.annotations.map(({ name }) =>
-      checkbox(name, shown().includes(name), (on) =>
-        store.setDisplay({ strips: on ? [...shown(), name] : shown().filter((other) => other !== name) }),
-      ),
+      checkbox(name, shown().includes(name), toggle(name)),
     );
     const ofTree = [
       field(

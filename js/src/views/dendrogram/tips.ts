@@ -65,12 +65,12 @@ export function nodeTips({ store, signal }: Context, plot: Plot) {
 
   return (point: Point, node: number, group: number | undefined, editable: boolean): Target => {
     const mine = ++latest;
-    const { scene, clustering, display } = store;
+    const { scene, clustering } = store;
     const name = group === undefined ? "Branch" : clustering.title(group);
     const title = `${name}: ${counted(scene.tree.sizes[node], scene.payload.noun)}`;
     const lines = describeMerge(store, node, editable);
     const show = (more: TipLine[] | null) => more && mine === latest && plot.showTip(point, title, more);
-    const sides = display.horizontal ? "upper | lower" : "left | right";
+    const sides = store.isHorizontal ? "upper | lower" : "left | right";
     const heading: TipLine = [scene.isSample ? "Differs most in (sample)" : "Differs most in", sides];
     const withSplit = (found: TipLine[] | null) => (found?.length ? [heading, ...found, ...lines] : lines);
     const known = group === undefined ? splits.get(scene)?.get(node) : null;

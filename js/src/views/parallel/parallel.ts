@@ -39,6 +39,8 @@ function spaced(wanted: number[], top: number, bottom: number): number[] {
 
 export function parallel(context: Context): HTMLElement {
   const { store } = context;
+  /** The names in the order that the user gave them, including those that the scene lacks for now. */
+  let arranged: string[] = [];
   let order: Column[] = [];
   let first = 0;
   let carried: { column: Column; x: number } | null = null;
@@ -202,8 +204,10 @@ export function parallel(context: Context): HTMLElement {
         plot.repaint(1);
       },
       end(point) {
-        const place = order.indexOf(axisNear(point).column);
-        order = order.filter((other) => other !== column).toSpliced(place, 0, column);
+        const names = [...new Set([...arranged, ...order.map(({ name }) => name)])];
+        const place = names.indexOf(axisNear(point).column.name);
+        arranged = names.filter((name) => name !== column.name).toSpliced(place, 0, column.name);
+        arrange();
         carried = null;
         plot.repaint();
       },
@@ -265,15 +269,14 @@ export function parallel(context: Context): HTMLElement {
     refill(legends, colorLegend(store));
   }
 
-  function adoptScene(): void {
+  function arrange(): void {
     const { variables, components } = store.scene;
     const columns = variables.length ? variables : components.filter((column) => column !== undefined);
-    const names = order.map(({ name }) => name);
-    const place = ({ name }: Column) => (names.includes(name) ? names.indexOf(name) : names.length);
+    const place = ({ name }: Column) => (arranged.includes(name) ? arranged.indexOf(name) : arranged.length);
     order = columns.toSorted((a, b) => place(a) - place(b));
   }
 
-  follow(context, [], adoptScene);
+  follow(context, [], arrange);
   follow(context, ["display"], showTools);
   // Brushes describe the selection only until something else makes one.
   store.on(["selection"], () => store.selection === brushed || brushes.clear(), context.signal);

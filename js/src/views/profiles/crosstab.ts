@@ -9,6 +9,7 @@ import { dataTable, type Table, titled } from "../../draw/table";
 import type { TipLine } from "../../draw/target";
 import { BADGE_SIZE, centred, fitted, paintBadge, Room, textWidth } from "../../draw/text";
 import { tint } from "../../draw/theme";
+import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
 import { diverging, followProfile, remarks, selectsRows } from "./shared";
@@ -41,9 +42,10 @@ export function crosstab(context: Context): HTMLElement {
   const { store, signal } = context;
   const plot: Plot = new Plot(context, "Correspondence map", [{ topics: [], paint }]);
   const [tools, body] = [h("span", { class: "cw-profile-menus" }), h("div", { class: "cw-profile-body" })];
-  let by: string | null = null;
-  let cells: Cells = "counts";
-  const answer = followProfile<Crosstab>(context, "crosstab", show, () => ({ by }));
+  // Python takes its first column for as long as the scene lacks the chosen one.
+  const chosen = context.chosen as { by?: string };
+  const cells = menuChoice(context, "Cells", { options: CELLS, changed: show });
+  const answer = followProfile<Crosstab>(context, "crosstab", show, () => ({ by: chosen.by ?? null }));
 
   function show(): void {
     plot.repaint();
@@ -53,12 +55,12 @@ export function crosstab(context: Context): HTMLElement {
     const strongest = Math.max(6, ...tables.residuals.columns.flat().map((cell) => Math.abs(Number(cell))));
     const table = dataTable(
       `Clusters by ${value.by}`,
-      { ...tables[cells], corner: value.by },
+      { ...tables[cells.value()], corner: value.by },
       {
         rowHeading: titled,
         columnHeading: (_, group) => clusterLabel(store, group),
         decorate(cell, number, category, group) {
-          fill(cell, formatMean(number as number | null, cells === "shares"));
+          fill(cell, formatMean(number as number | null, cells.value() === "shares"));
           const residual = Number(tables.residuals.columns[group][category]);
           const shade = Math.sign(residual) * (0.15 + (0.45 * Math.abs(residual)) / strongest);
           if (Math.abs(residual) >= NOTABLE) tint(cell, diverging(context.theme, shade));
@@ -70,17 +72,11 @@ export function crosstab(context: Context): HTMLElement {
     );
     fill(body, table, remarks(...value.notes, "Red cells hold clearly more than expected, blue ones fewer."));
     const columns = choices.map((name) => ({ value: name, label: name }));
-    refill(
-      tools,
-      menu("Against", columns, value.by, (name) => {
-        by = name;
-        answer.refresh();
-      }),
-      menu("Cells", CELLS, cells, (chosen) => {
-        cells = chosen;
-        show();
-      }),
-    );
+    const against = menu("Against", columns, value.by, (name) => {
+      chosen.by = name;
+      answer.refresh();
+    });
+    refill(tools, against, cells.element);
   }
 
   /** Both axes have the same scale. With one dimension, each point gets a line of its own. */

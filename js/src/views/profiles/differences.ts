@@ -1,12 +1,12 @@
 import { format } from "d3-format";
 import { paintColorBar } from "../../draw/axes";
-import { menu } from "../../draw/controls";
 import { formatBriefly, formatMean, formatSigned } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import type { Target, TipLine } from "../../draw/target";
 import { BADGE_SIZE, paintBadge, textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
+import { menuChoice } from "../parts/choice";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { diverging, followProfile } from "./shared";
@@ -26,16 +26,19 @@ const BOTTOM = 34;
 const OVERALL = 58;
 /** The difference, in standard deviations, that gets the strongest colour. */
 const REACH = 2;
+const WRITTEN = [
+  { value: "means", label: "Means" },
+  { value: "differences", label: "Differences" },
+];
 
 /** Variables by clusters, coloured by how far the cluster's mean lies from the overall one. */
 export function differences(context: Context): HTMLElement {
   const { store } = context;
   const plot: Plot = new Plot(context, "Standardised differences", [{ topics: [], paint }]);
-  const pager = new Pager(() => plot.repaint());
-  const answer = followProfile<{ lines: Line[]; total: number }>(context, "differences", () =>
-    plot.repaint(),
-  );
-  let written: "means" | "differences" = "means";
+  const repaint = () => plot.repaint();
+  const pager = new Pager(repaint);
+  const answer = followProfile<{ lines: Line[]; total: number }>(context, "differences", repaint);
+  const written = menuChoice(context, "Numbers in the cells", { options: WRITTEN, changed: repaint });
 
   function layout() {
     const room = plot.height - TOP - BOTTOM;
@@ -62,7 +65,8 @@ export function differences(context: Context): HTMLElement {
       differences.map((difference, group) => {
         const mean = means[group];
         if (difference === null || mean === null) return "–";
-        if (written === "differences") return brief ? format(".1f")(difference) : formatSigned(difference);
+        if (written.value() === "differences")
+          return brief ? format(".1f")(difference) : formatSigned(difference);
         if (!brief || isShare) return formatMean(mean, isShare);
         return Math.abs(mean) < 1 && means.some((other) => Math.abs(other ?? 0) >= 1)
           ? format(".1~f")(mean)
@@ -111,19 +115,6 @@ export function differences(context: Context): HTMLElement {
   }
   plot.listen({ hover, click: "select" });
 
-  const options = [
-    { value: "means" as typeof written, label: "Means" },
-    { value: "differences" as typeof written, label: "Differences" },
-  ];
-  const choice = menu("Numbers in the cells", options, written, (value) => {
-    written = value;
-    plot.repaint();
-  });
-  return section(
-    "differences",
-    "Standardised differences",
-    [pager.element, choice],
-    plot.element,
-    answer.notice,
-  );
+  const tools = [pager.element, written.element];
+  return section("differences", "Standardised differences", tools, plot.element, answer.notice);
 }

@@ -1,9 +1,10 @@
 import { format } from "d3-format";
-import { menu, refill } from "../../draw/controls";
+import { refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatShare } from "../../draw/format";
 import { type Context, follow } from "../../draw/plot";
 import { dataTable, type Table, titled } from "../../draw/table";
+import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
 import { followProfile, remarks, selectsRows } from "./shared";
@@ -25,8 +26,9 @@ export function discriminant(context: Context): HTMLElement {
   const { store } = context;
   const [tools, body] = [h("span"), h("div", { class: "cw-profile-pair" })];
   const hasOthers = () => store.scene.payload.annotations.length > 0;
-  let on = hasOthers() ? ANNOTATIONS.value : VARIABLES.value;
-  const answer = followProfile<Discriminant>(context, "discriminant", show, () => ({ on }));
+  const options = () => (hasOthers() ? [ANNOTATIONS, VARIABLES] : [VARIABLES]);
+  const on = menuChoice(context, "Classify by", { options, changed: () => answer.refresh() });
+  const answer = followProfile<Discriminant>(context, "discriminant", show, () => ({ on: on.value() }));
 
   function show(): void {
     const { value } = answer;
@@ -41,7 +43,7 @@ export function discriminant(context: Context): HTMLElement {
         decorate(cell, count, actual, predicted) {
           cell.className = !count ? "cw-none" : actual === predicted ? "cw-agrees" : "cw-profile-miss";
           const rows = `${store.clustering.title(actual)} classified as ${store.clustering.name(predicted)}`;
-          const args = { on, cluster: actual + 1, predicted: predicted + 1 };
+          const args = { on: on.value(), cluster: actual + 1, predicted: predicted + 1 };
           if (count) selectsRows(store, cell, rows, "discriminant_rows", args);
         },
       },
@@ -61,15 +63,6 @@ export function discriminant(context: Context): HTMLElement {
     );
   }
 
-  function showMenu(): void {
-    if (!hasOthers()) on = VARIABLES.value;
-    const choose = (value: string) => {
-      on = value;
-      answer.refresh();
-    };
-    refill(tools, hasOthers() && menu("Classify by", [ANNOTATIONS, VARIABLES], on, choose));
-  }
-
-  follow(context, [], showMenu);
+  follow(context, [], () => refill(tools, hasOthers() && on.element));
   return section("discriminant", "Discriminant analysis", [tools], body, answer.notice);
 }

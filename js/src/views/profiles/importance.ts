@@ -1,11 +1,12 @@
+import { range } from "d3-array";
 import { paintTickRow, ticksOf } from "../../draw/axes";
-import { menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber, formatP } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, follow, Plot } from "../../draw/plot";
+import { type Context, Plot } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import { fitted } from "../../draw/text";
+import { menuChoice } from "../parts/choice";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { followProfile } from "./shared";
@@ -32,13 +33,23 @@ export function importance(context: Context): HTMLElement {
   const { store } = context;
   const plot: Plot = new Plot(context, "Variable importance", [{ topics: [], paint }]);
   const pager = new Pager(() => plot.repaint());
-  const tools = h("span");
-  let cluster: number | null = null;
+  const options = () => [
+    { value: null, label: "All clusters" },
+    ...range(Math.min(store.clustering.count, MOST_CLUSTERS)).map((group) => ({
+      value: group + 1,
+      label: store.clustering.title(group),
+    })),
+  ];
+  const choice = menuChoice<number | null>(context, "Importance for", {
+    options,
+    topics: ["cut"],
+    changed: () => answer.refresh(),
+  });
   const answer = followProfile<{ lines: Line[]; total: number }>(
     context,
     "importance",
     () => plot.repaint(),
-    () => ({ cluster }),
+    () => ({ cluster: choice.value() }),
   );
 
   function layout() {
@@ -46,7 +57,7 @@ export function importance(context: Context): HTMLElement {
     const room = plot.height - BOTTOM;
     const { lines, height, left } = layOutRows(pager, answer.value, { width: plot.width, room, tallest: 34 });
     const reaches = all.map(({ reach }) => reach ?? 0).filter((reach) => Math.abs(reach) < ENDLESS);
-    const [min, max] = cluster ? [Math.min(-1.2, ...reaches), Math.max(1.2, ...reaches)] : [0, 1];
+    const [min, max] = choice.value() ? [Math.min(-1.2, ...reaches), Math.max(1.2, ...reaches)] : [0, 1];
     return { lines, height, across: new Scale(min, max, left, plot.width - 14) };
   }
 
@@ -58,6 +69,7 @@ export function importance(context: Context): HTMLElement {
     const ticks = ticksOf(across, 64);
     for (const { value } of ticks) painter.rect(across.pixel(value), 0, 0, bottom, theme.grid);
     paintTickRow(painter, across, ticks, bottom + 9, theme);
+    const cluster = choice.value();
     const color = cluster ? store.clustering.color(cluster - 1) : theme.accent;
     lines.forEach((line, row) => {
       const [y, other] = [(row + 0.5) * height, line.role === "validation"];
@@ -90,20 +102,11 @@ export function importance(context: Context): HTMLElement {
     },
   });
 
-  function showMenu(): void {
-    const { clustering } = store;
-    if (cluster && cluster > clustering.count) cluster = null;
-    const each = Array.from({ length: Math.min(clustering.count, MOST_CLUSTERS) }, (_, group) => ({
-      value: (group + 1) as number | null,
-      label: clustering.title(group),
-    }));
-    const choose = (value: number | null) => {
-      cluster = value;
-      answer.refresh();
-    };
-    refill(tools, menu("Importance for", [{ value: null, label: "All clusters" }, ...each], cluster, choose));
-  }
-
-  follow(context, ["cut"], showMenu);
-  return section("importance", "Variable importance", [pager.element, tools], plot.element, answer.notice);
+  return section(
+    "importance",
+    "Variable importance",
+    [pager.element, h("span", {}, choice.element)],
+    plot.element,
+    answer.notice,
+  );
 }

@@ -4,7 +4,9 @@ import { formatCount } from "../../draw/format";
 import { clamp } from "../../draw/scale";
 /** Steps through more things than a plot has room for. Hidden while they all fit. */
 export class Pager {
-  private page = 0;
+  /** The page that the user turned to. While there are fewer, the last is shown. */
+  private wanted = 0;
+  private pages = 1;
   private readonly label = h("span");
   private readonly back = button("‹", () => this.turn(-1), "Previous page");
   private readonly on = button("›", () => this.turn(1), "Next page");
@@ -12,19 +14,22 @@ export class Pager {
 
   constructor(private readonly changed: () => void) {}
 
+  private get page(): number {
+    return Math.min(this.wanted, this.pages - 1);
+  }
+
   private turn(by: number): void {
-    this.page += by;
+    this.wanted = clamp(this.page + by, 0, this.pages - 1);
     this.changed();
   }
 
   /** The items of the current page. `total` also counts those that were never sent. */
   show<Item>(items: ArrayLike<Item>, room: number, total = items.length): Item[] {
     const size = Math.max(Math.floor(room), 1);
-    const pages = Math.ceil(items.length / size);
-    if (pages) this.page = clamp(this.page, 0, pages - 1);
+    this.pages = Math.ceil(items.length / size) || 1;
     const first = this.page * size;
     const last = Math.min(first + size, items.length);
-    this.element.hidden = pages < 2;
+    this.element.hidden = this.pages < 2;
     this.label.textContent = `${formatCount(first + 1)}–${formatCount(last)} of ${formatCount(total)}`;
     this.back.ariaDisabled = String(first === 0);
     this.on.ariaDisabled = String(last === items.length);

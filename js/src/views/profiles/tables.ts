@@ -1,10 +1,10 @@
 /** The pages that are plain tables: statistics by cluster, and the analysis of variance. */
 
-import { menu } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatMean, formatP } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import { dataTable, type Table, titled } from "../../draw/table";
+import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
 import { followProfile, remarks, shownOf } from "./shared";
@@ -25,25 +25,26 @@ const STATISTICS = [
 export function statistics(context: Context): HTMLElement {
   const { store } = context;
   const body = h("div", { class: "cw-profile-body" });
-  let statistic = store.scene.variables.every(({ nominal }) => nominal) ? "shares" : "means";
-  const answer = followProfile<Sent>(context, "statistics", show, () => ({ statistic }));
+  const statistic = menuChoice(context, "Statistic", {
+    options: STATISTICS,
+    usual: () => (store.scene.variables.every(({ nominal }) => nominal) ? "shares" : "means"),
+    changed: () => answer.refresh(),
+  });
+  const answer = followProfile<Sent>(context, "statistics", show, () => ({ statistic: statistic.value() }));
 
   function show(): void {
     if (!answer.value) return void fill(body);
     const { table, total } = answer.value;
+    const isShare = statistic.value() === "shares";
     const shown = dataTable("Statistics by cluster", table, {
       rowHeading: titled,
       columnHeading: (_, group) => clusterLabel(store, group),
-      decorate: (cell, value) => fill(cell, formatMean(value as number | null, statistic === "shares", 4)),
+      decorate: (cell, value) => fill(cell, formatMean(value as number | null, isShare, 4)),
     });
     fill(body, shown, remarks(shownOf(table.index.length, total)));
   }
 
-  const choice = menu("Statistic", STATISTICS, statistic, (value) => {
-    statistic = value;
-    answer.refresh();
-  });
-  return section("statistics", "In original units", [choice], body, answer.notice);
+  return section("statistics", "In original units", [statistic.element], body, answer.notice);
 }
 
 const ANOVA_HEADINGS = ["Cluster MS", "df", "Error MS", "df", "F", "p", "η²", "Use"];

@@ -1,16 +1,17 @@
 /** The cross-table of the explorer's clusters and others. Its cells select their rows. */
 
 import { range } from "d3-array";
-import { button, field, refill } from "../../draw/controls";
+import { button, field } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount } from "../../draw/format";
-import { type Context, follow } from "../../draw/plot";
+import type { Context } from "../../draw/plot";
 import { dataTable } from "../../draw/table";
 import type { Store } from "../../model/store";
 import { followAnswer } from "../parts/answer";
+import { numberChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import { note, OtherSide, selectRows, statistic, wholeNumber } from "./shared";
+import { note, otherSide, selectRows, statistic } from "./shared";
 
 /** Codes count from 0, which is noise. `rows` holds input positions, cell after cell. */
 interface Cells {
@@ -87,18 +88,16 @@ export function agreementPane(context: Context, name: string, tools: HTMLElement
 }
 
 export function agreement(context: Context): HTMLElement {
-  const { store, given } = context;
-  const other = new OtherSide(store, false, given);
-  const tools = h("span", { class: "cw-offers" });
-  let k: number | null = null;
-  const pane = agreementPane(context, "agreement", [tools], () => ({ ...other.args, k }));
-  follow(context, ["cut"], () => {
-    const methods = other.menu(pane.refresh);
-    const clusters = wholeNumber("Its k", k ?? store.clustering.count, [1, store.scene.n], (wanted) => {
-      k = wanted;
-      pane.refresh();
-    });
-    refill(tools, methods && field("Against", methods), methods && field("k", clusters));
+  const { store } = context;
+  const changed = (): void => pane.refresh();
+  const other = otherSide(context, false, changed);
+  const k = numberChoice(context, "Its k", {
+    range: () => [1, store.scene.n],
+    usual: () => store.clustering.count,
+    changed,
   });
+  const tools = h("span", { class: "cw-offers" }, other.field, other.field && field("k", k.element));
+  const pane = agreementPane(context, "agreement", [tools], () => ({ ...other.args(), k: k.typed() }));
+  store.on(["cut"], k.show, context.signal);
   return pane.element;
 }

@@ -1,10 +1,11 @@
-import { menu } from "../../draw/controls";
+import { field } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import { clamp } from "../../draw/scale";
+import type { Context } from "../../draw/plot";
 import type { Scene } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import type { Store } from "../../model/store";
 import type { Tree } from "../../model/tree";
+import { menuChoice } from "../parts/choice";
 
 const LINKAGE_GROUPS = ["Agglomerative", "Divisive"];
 
@@ -30,49 +31,21 @@ export function statistic(name: string, label: string, value: number | null | un
 
 export const note = (...text: string[]) => h("p", { class: "cw-trust-notes" }, ...text);
 
-export function wholeNumber(
-  label: string,
-  value: number,
-  [min, max]: [number, number],
-  change: (value: number) => void,
-): HTMLInputElement {
-  const onchange = () => {
-    const wanted = Math.round(input.valueAsNumber);
-    input.valueAsNumber = Number.isNaN(wanted) ? value : clamp(wanted, min, max);
-    change(input.valueAsNumber);
-  };
-  const input = h("input", { type: "number", "aria-label": label, value, min, max, onchange });
-  return input;
-}
-
 /** The other side of a comparison: one that Python was `given`, or a method chosen from a menu. */
-export class OtherSide {
-  private chosen: string | null = null;
-
-  constructor(
-    private readonly store: Store,
-    private readonly treesOnly: boolean,
-    readonly given: string | null = null,
-  ) {}
-
-  private get choices() {
-    const setting = this.store.scene.setting("method");
-    return (setting?.choices ?? []).filter(({ group }) => !this.treesOnly || LINKAGE_GROUPS.includes(group));
-  }
-
-  get args(): { method: string | null; given: string | null } {
-    const { choices, given } = this;
-    const own = this.store.scene.payload.header.method;
-    const usual = ["average", "ward", "complete"].filter((method) => method !== own);
-    const method = [this.chosen, ...usual].find((name) => choices.some(({ value }) => value === name));
-    return { method: given ? null : (method ?? own), given };
-  }
-
-  menu(changed: () => void): HTMLElement | null {
-    if (this.given) return null;
-    return menu("Compare with", this.choices, this.args.method, (method) => {
-      this.chosen = method as string;
-      changed();
-    });
-  }
+export function otherSide(context: Context, treesOnly: boolean, changed: () => void) {
+  const { store, given = null } = context;
+  const options = () =>
+    (store.scene.setting("method")?.choices ?? []).filter(
+      ({ group }) => !treesOnly || LINKAGE_GROUPS.includes(group),
+    );
+  const usual = () => {
+    const own = store.scene.payload.header.method;
+    const suits = (method: string) => method !== own && options().some(({ value }) => value === method);
+    return ["average", "ward", "complete"].find(suits) ?? own;
+  };
+  const method = given ? null : menuChoice(context, "Compare with", { options, usual, changed });
+  return {
+    field: method && field("Against", method.element),
+    args: () => ({ method: method?.value() ?? null, given }),
+  };
 }

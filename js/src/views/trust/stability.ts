@@ -1,7 +1,7 @@
 /** Each cluster's Jaccard under a disturbance of the table, and the rows that waver. */
 
 import { paintTickRow } from "../../draw/axes";
-import { button, field, menu, refill } from "../../draw/controls";
+import { button, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
@@ -11,9 +11,10 @@ import { dataTable, titled } from "../../draw/table";
 import { highlighting } from "../../draw/target";
 import { paintBadge } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
+import { menuChoice, numberChoice } from "../parts/choice";
 import { clusterDisc } from "../parts/clusters";
 import { panes, section } from "../parts/section";
-import { formatIndex, note, selectRows, wholeNumber } from "./shared";
+import { formatIndex, note, selectRows } from "./shared";
 import { STABLE, type Support, supportPlot } from "./support";
 
 /** `names` and what follows describe the first of the `wavering` rows. */
@@ -131,10 +132,15 @@ function waveringTable({ store }: Context, found: Stability): HTMLElement {
 
 export function stability(context: Context): HTMLElement {
   const { store } = context;
-  const { n } = store.scene;
-  const args = { perturbation: "bootstrap", trials: n <= 3000 ? 100 : n <= 20_000 ? 20 : 5 };
-  const request = { name: "stability", follows: "cut", args: () => args } as const;
-  const answer = followAnswer<Stability>(context, request, show);
+  const changed = () => {
+    support = null;
+    answer.refresh();
+  };
+  const perturbation = menuChoice(context, "Disturbance", { options: PERTURBATIONS, changed });
+  const usual = () => (store.scene.n <= 3000 ? 100 : store.scene.n <= 20_000 ? 20 : 5);
+  const trials = numberChoice(context, "Trials", { range: () => [1, 9999], usual, changed });
+  const args = () => ({ perturbation: perturbation.value(), trials: trials.value() });
+  const answer = followAnswer<Stability>(context, { name: "stability", follows: "cut", args }, show);
   const bars = jaccardPlot(context, () => answer.value);
   // Support does not depend on the cut, so it stays while the clusters are tested again.
   let support: Support | null = null;
@@ -160,21 +166,11 @@ export function stability(context: Context): HTMLElement {
     branches.repaint();
   }
 
-  const change = (wanted: Partial<typeof args>) => {
-    Object.assign(args, wanted);
-    support = null;
-    answer.refresh();
-  };
-  const tools = [
-    menu("Disturbance", PERTURBATIONS, args.perturbation, (perturbation) => change({ perturbation })),
-    field(
-      "Trials",
-      wholeNumber("Trials", args.trials, [1, 9999], (trials) => change({ trials })),
-    ),
-  ];
+  const tools = [perturbation.element, field("Trials", trials.element)];
   const tree = section("support", "Support of the branches", [], branches.element);
   follow(context, [], () => {
     support = null;
+    trials.show();
     tree.style.display = store.scene.isTree ? "" : "none";
   });
   return panes(

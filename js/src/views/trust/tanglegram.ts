@@ -1,10 +1,10 @@
 /** The explorer's tree facing another, with a cut on each and the cross-table of the two cuts. */
 
-import { checkbox, field, refill } from "../../draw/controls";
+import { checkbox } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { beforeFrame } from "../../draw/frame";
 import type { Painter } from "../../draw/painter";
-import { type Context, follow, Plot, type Point } from "../../draw/plot";
+import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import { memo } from "../../model/memo";
 import type { Scene } from "../../model/scene";
@@ -14,7 +14,7 @@ import { addCutHandle, type CutTarget } from "../parts/cut-handle";
 import { rowTarget } from "../parts/rows";
 import { panes, section } from "../parts/section";
 import { agreementPane } from "./agreement";
-import { note, OtherSide, statistic, withTree } from "./shared";
+import { note, otherSide, statistic, withTree } from "./shared";
 import {
   HEAD,
   type Layout,
@@ -31,16 +31,22 @@ const NAMED_ROWS = 80;
 
 export function tanglegram(context: Context): HTMLElement {
   const { store, given } = context;
-  const other = new OtherSide(store, true, given);
+  const other = otherSide(context, true, () => {
+    answer.refresh();
+    table.refresh();
+  });
   const plot: Plot = new Plot(context, "Tanglegram", [
     { topics: ["line", "selection"], paint },
     { topics: ["hover"], paint: paintHover },
   ]);
-  const request = { name: "tanglegram", follows: "scene", args: () => other.args } as const;
+  const request = { name: "tanglegram", follows: "scene", args: other.args } as const;
   const answer = followAnswer<Tangle>(context, request, show);
-  // The second tree's own cut; null while it follows the first's k.
-  let own: { k: number; height?: number } | null = null;
-  const table = agreementPane(context, "tangle-table", [], () => ({ ...other.args, k: own?.k ?? store.k }));
+  // The second tree's own cut; none while it follows the first's k.
+  const chosen = context.chosen as { cut?: { k: number; height?: number } | null };
+  const table = agreementPane(context, "tangle-table", [], () => ({
+    ...other.args(),
+    k: chosen.cut?.k ?? store.k,
+  }));
 
   const sceneOf = memo((scene: Scene, tangle: Tangle | null) =>
     tangle ? withTree(scene, new Tree(tangle.tree)) : scene,
@@ -50,13 +56,13 @@ export function tanglegram(context: Context): HTMLElement {
       return sceneOf(store.scene, answer.value);
     },
     get k() {
-      return clamp(own?.k ?? store.k, 1, this.scene.tree.tips);
+      return clamp(chosen.cut?.k ?? store.k, 1, this.scene.tree.tips);
     },
     get height() {
-      return own?.height ?? this.scene.tree.heightOfCut(this.k);
+      return chosen.cut?.height ?? this.scene.tree.heightOfCut(this.k);
     },
     cut(k, height, settled = true) {
-      own = { k: clamp(k, 1, this.scene.tree.tips), height };
+      chosen.cut = { k: clamp(k, 1, this.scene.tree.tips), height };
       (sameK.querySelector("input") as HTMLInputElement).checked = false;
       plot.repaint(0);
       table.element.classList.toggle("cw-pending", !settled);
@@ -104,26 +110,18 @@ export function tanglegram(context: Context): HTMLElement {
 
   plot.listen({ hover: (point) => rowTarget(store, slotAt(point)), click: "select" });
 
-  const tools = h("span", { class: "cw-offers" });
+  const tools = h("span", { class: "cw-offers" }, other.field);
   const figures = h("div", { class: "cw-trust-line" });
   const notes = note();
-  const sameK = checkbox("Same k", true, (same) => {
-    own = same ? null : { k: second.k };
+  const sameK = checkbox("Same k", !chosen.cut, (same) => {
+    chosen.cut = same ? null : { k: second.k };
     plot.repaint(0);
     table.refresh();
   });
 
-  function showMenu(): void {
-    const methods = other.menu(() => {
-      answer.refresh();
-      table.refresh();
-    });
-    refill(tools, methods && field("Against", methods));
-  }
-
   function show(): void {
     const found = answer.value;
-    own &&= { k: own.k };
+    chosen.cut &&= { k: chosen.cut.k };
     plot.element.classList.toggle("cw-pending", !found);
     const rows = Math.max(store.scene.n, second.scene.n);
     if (found)
@@ -149,7 +147,6 @@ export function tanglegram(context: Context): HTMLElement {
     plot.repaint();
   }
 
-  follow(context, [], showMenu);
   beforeFrame(show);
   const trees = section("tangle", "Tanglegram", [tools, sameK], figures, plot.element, notes, answer.notice);
   return panes("tanglegram", null, trees, table.element);

@@ -5,24 +5,30 @@ import { button, checkbox, field, refill } from "../../draw/controls";
 import { h, onKeys } from "../../draw/dom";
 import { counted } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
-import { type Context, Plot } from "../../draw/plot";
+import { type Context, follow, Plot } from "../../draw/plot";
 import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
+import { numberChoice } from "../parts/choice";
 import { panes, section } from "../parts/section";
 import { curvesPlot, type Vote } from "./curves";
-import { note, wholeNumber } from "./shared";
+import { note } from "./shared";
 
 const FOOT = 32;
 const HEAD = 18;
 const LARGEST_K = 50;
+const USUAL_LARGEST_K = 15;
 
 export function vote(context: Context): HTMLElement {
   const { store, signal } = context;
-  const convention = store.scene.setting("convention");
-  const args = { largest: null as number | null, extra: false, nbclust: convention?.value === "r" };
+  const chosen = context.chosen as { extra?: boolean; nbclust?: boolean };
+  const args = (): { largest: number | null; extra: boolean; nbclust: boolean } => ({
+    largest: largest.typed(),
+    extra: chosen.extra ?? false,
+    nbclust: chosen.nbclust ?? store.scene.setting("convention")?.value === "r",
+  });
   const plot: Plot = new Plot(context, "Votes for each number of clusters", [{ topics: ["cut"], paint }]);
-  const answer = followAnswer<Vote>(context, { name: "vote", follows: "scene", args: () => args }, show);
+  const answer = followAnswer<Vote>(context, { name: "vote", follows: "scene", args }, show);
   const curves = curvesPlot(context, () => answer.value);
   const verdict = h("div", { class: "cw-trust-line" });
   const notes = note();
@@ -73,7 +79,7 @@ export function vote(context: Context): HTMLElement {
   function show(): void {
     const found = answer.value;
     if (found) store.showVote(found.winner);
-    if (found && args.largest === null) largest.valueAsNumber = axis(found).last;
+    if (found && largest.typed() === null) largest.show();
     notes.textContent = found?.notes.join(" ") ?? "";
     showVerdict();
     plot.repaint();
@@ -99,15 +105,25 @@ export function vote(context: Context): HTMLElement {
   plot.element.addEventListener("keydown", onKeys({ ArrowLeft: step(-1), ArrowRight: step(1) }));
   store.on(["cut"], showVerdict, signal);
 
-  const change = (wanted: Partial<typeof args>) => {
-    Object.assign(args, wanted);
-    answer.refresh();
+  const largest = numberChoice(context, "Largest k", {
+    range: () => [2, LARGEST_K],
+    usual: () => (answer.value ? axis(answer.value).last : USUAL_LARGEST_K),
+    changed: () => answer.refresh(),
+  });
+  const option = (text: string, name: keyof typeof chosen) => {
+    const element = checkbox(text, false, (on) => {
+      chosen[name] = on;
+      answer.refresh();
+    });
+    follow(context, [], () =>
+      Object.assign(element.firstChild as HTMLInputElement, { checked: args()[name] }),
+    );
+    return element;
   };
-  const largest = wholeNumber("Largest k", 15, [2, LARGEST_K], (k) => change({ largest: k }));
   const tools = [
-    field("Largest k", largest),
-    checkbox("Add Gap, Gamma, Gplus and Tau", args.extra, (extra) => change({ extra })),
-    checkbox("NbClust's definitions", args.nbclust, (nbclust) => change({ nbclust })),
+    field("Largest k", largest.element),
+    option("Add Gap, Gamma, Gplus and Tau", "extra"),
+    option("NbClust's definitions", "nbclust"),
   ];
   return panes(
     "vote",
