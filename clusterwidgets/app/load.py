@@ -11,10 +11,11 @@ from clusterwidgets.analysis.inputs.keywords import TABLE, of_table, own
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.imported import checked_linkage
 from clusterwidgets.analysis.methods.twostep.xml_reading import read_model
+from clusterwidgets.analysis.results.cut import TreeCut
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.linkages import IMPORTED, default_method
 from clusterwidgets.analysis.results.partition import Partition
-from clusterwidgets.analysis.results.tree import Tree, TreeCut
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.analysis.saving.archive import not_ours, read_archive, reporting_damage
 from clusterwidgets.analysis.saving.codec import Reader, is_record
 from clusterwidgets.analysis.saving.records import SavedPartition, SavedTree

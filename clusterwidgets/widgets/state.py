@@ -29,9 +29,8 @@ Action = Callable[["State"], "State"]
 def _digest(result: Tree | Partition) -> str:
     """Equal for equal clusters, or for trees with the same nodes whatever their heights and leaf order."""
     shape = np.sort(result.linkage[:, :2]) if isinstance(result, Tree) else result.members
-    return blake2b(
-        result.space.item_noun.encode() + result.space.rows.tobytes() + shape.tobytes(), digest_size=16
-    ).hexdigest()
+    content = result.space.item_noun.encode() + result.space.rows.tobytes() + shape.tobytes()
+    return blake2b(content, digest_size=16).hexdigest()
 
 
 def _filled(colors: list[str | None]) -> tuple[str, ...]:
@@ -64,12 +63,9 @@ class State:
             k = min(choices.get("k") or next(iter(scene.scores["suggested"]), 2), outline.tips)
             cut = Cut(*outline.locate(k, None), min_size=min(choices.get("min_size", 1), scene.n))
         # A height only places the line within k's gap.
-        if (
-            "height" in choices
-            and outline.kind != "flat"
-            and outline.hierarchy.k_at(choices["height"]) == cut.k
-        ):
-            cut = replace(cut, height=choices["height"])
+        height = None if outline.kind == "flat" else choices.get("height")
+        if height is not None and outline.hierarchy.k_at(height) == cut.k:
+            cut = replace(cut, height=height)
         return State(scene, cut, outline.partition(cut), scene.analysis)
 
     @staticmethod
@@ -82,23 +78,17 @@ class State:
         source = data.tree or data if isinstance(data, Partition) else data
         state = State.of(prepared(Scene(source)))
         if isinstance(data, Partition) and data.tree:
-            nodes, min_size = data.cut.get("nodes"), data.cut.get("min_size", 1)
-            state = state.with_cut(
-                Cut(
-                    len(nodes) if nodes else data.cut["k"],
-                    data.height,
-                    nodes and tuple(nodes),
-                    min_size=min_size,
-                )
+            nodes = tuple(data.cut.get("nodes", ()))
+            cut = Cut(
+                len(nodes) or data.cut["k"], data.height, nodes or None, None, data.cut.get("min_size", 1)
             )
+            state = state.with_cut(cut)
         return state.changing(options)(state) if options else state
 
     def changing(self, change: Mapping[str, Any]) -> Action:
         """Do the slow part of a change of keywords now. The action that it gives is quick."""
-        if (
-            self.scene.outline.kind != "flat"
-            and change.keys() <= checked(CUT, {k: v for k, v in change.items() if k in CUT}).keys()
-        ):
+        only_cuts = all(name in CUT and not CUT[name].is_default(value) for name, value in change.items())
+        if only_cuts and self.scene.outline.kind != "flat":
             return lambda state: state.cut_by(change)
         return self.deriving(self.analysis.changed(change))
 
@@ -122,10 +112,8 @@ class State:
             state = replace(state, cut=replace(state.cut, colors=colors))
         elif scene.tree and state.edited and (edited := state.edited.get(_digest(scene.tree))):
             state = state.with_cut(replace(edited, min_size=state.cut.min_size), chosen=False)
-        choices = scene.analysis.choices
-        return state.cut_by({name: choices.get(name) for name in CUT if name in changed}).with_selection_of(
-            self
-        )
+        just_chosen = {name: value for name, value in scene.analysis.choices.items() if name in changed}
+        return state.cut_by(just_chosen).with_selection_of(self)
 
     def _all_shades(self) -> Mapping[str, tuple[str, ...]]:
         if self.scene.outline.kind != "flat":

@@ -20,7 +20,7 @@ def shows_the_partition(screen):
 
 def test_the_method_menu_drives_every_family(screen):
     screen.show(BLOBS + "ex = cw.explore(df)")
-    families = screen.value("[family.name for family in cw.analysis.families.FAMILIES]")
+    families = screen.value("[family.name for family in cw.analysis.methods.registry.WITHOUT_TREES]")
     assert len(families) >= 11
     menu = screen.page.locator(".cw-menus select").first
     for family in families:
@@ -34,11 +34,14 @@ def test_the_method_menu_drives_every_family(screen):
 
 
 def test_k_means_has_a_k_control_an_elbow_and_its_tables(screen):
-    screen.show(BLOBS + "ex = cw.explore(cw.kmeans(df, k=3)); ex.wait(); before = ex.labels")
+    screen.show(
+        BLOBS
+        + "ex = cw.explore(cw.kmeans(df, k=3)); ex.wait(); before = ex.labels.map(ex.colors).astype(str)"
+    )
     screen.handle.press("ArrowRight")
     screen.until("ex.k", 4)
     shows_the_partition(screen)
-    assert screen.value("(ex.labels.astype(int) == before.astype(int)).mean()") > 0.8
+    assert screen.value("(ex.labels.map(ex.colors).astype(str) == before).mean()") > 0.8
     screen.page.mouse.click(*screen.at("method", 76, 0.4))
     screen.until("ex.k", 2)
     screen.page.get_by_role("button", name="Output").click()

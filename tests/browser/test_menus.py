@@ -48,7 +48,7 @@ def test_secondary_settings(arrests):
     agrees_with(arrests, "method='flexible', beta=-0.6")
     beta.fill("3")
     beta.press("Enter")
-    expect(arrests.page.get_by_role("alert")).to_contain_text("beta")
+    expect(arrests.page.get_by_role("alert")).to_contain_text("“Beta” must be")
     expect(beta).to_have_value("-0.6")
 
 

@@ -46,8 +46,9 @@ class Choices(Mapping[str, Any]):
             *({k: v for k, v in each.items() if k not in names} for each in (self.made, self.units))
         )
 
-    def in_units(self, units: str) -> dict[str, Any]:
-        return {name: value for name, value in self.made.items() if self.units.get(name, units) == units}
+    def not_in(self, units: str) -> list[str]:
+        """The keywords whose values are in other units than these."""
+        return [name for name, own in self.units.items() if own != units]
 
     def applied_in(self, space: Space, units: str, keywords: Keywords) -> "Choices":
         """New choices, tied to what they meant where they were made."""

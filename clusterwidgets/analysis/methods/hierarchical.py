@@ -27,7 +27,6 @@ from clusterwidgets.data.refusals import (
 from clusterwidgets.engine.linkage import METHODS
 from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Merges
 from clusterwidgets.engine.linkage.ordering import MOST_ORDERED_ROWS, optimally_ordered
-from clusterwidgets.engine.runtime.memory import require_memory
 
 _ORDERS = one_of(Option("default", "As merged"), Option("optimal", "Optimal"))
 
@@ -92,11 +91,9 @@ def _fit(space: Space, keywords: Options) -> Tree:
 
 
 def require_leaf_order(leaf_order: str, space: Space) -> None:
-    if leaf_order == "optimal":
-        if space.n > MOST_ORDERED_ROWS:
-            cause = f"takes up to {MOST_ORDERED_ROWS:,} rows, and this tree has {space.n:,}."
-            raise Conflict(cause, about="leaf_order", given=leaf_order, leaf_order=None)
-        require_memory(24 * space.n**2, f"Ordering {space.n:,} leaves", "Keep the order as merged.")
+    if leaf_order == "optimal" and space.n > MOST_ORDERED_ROWS:
+        cause = f"takes up to {MOST_ORDERED_ROWS:,} rows, and this tree has {space.n:,}."
+        raise Conflict(cause, about="leaf_order", given=leaf_order, leaf_order=None)
 
 
 def in_leaf_order(merges: Merges, leaf_order: str | None, space: Space) -> Merges:

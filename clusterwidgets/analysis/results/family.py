@@ -98,9 +98,9 @@ class Family:
                 result = self.fit_partitions(data, options)
             else:
                 space = earlier = self._space(data, options, earlier)
-                usable = choices.in_units(self.units(space))
+                waiting = choices.not_in(self.units(space))
                 result = self.run(
-                    space, {name: value for name, value in own(options).items() if name in usable}
+                    space, {name: value for name, value in own(options).items() if name not in waiting}
                 )
             result._table_options = of_table(options)
             return result
@@ -128,13 +128,10 @@ class Family:
                 raise Conflict(f"{self.label} finds its own number of clusters, so k cannot be set.", k=None)
             if name not in keywords or name in self.refuses:
                 raise inapplicable(name, self.label)
-        if (
-            self.measures
-            and (measure := measure_named(given.get("metric", self.measures[0]))).name not in self.measures
-        ):
-            raise Conflict(
-                f"{self.label} works with Euclidean distance, not {measure.label}. {ANY_MEASURE}", metric=None
-            )
+        measure = measure_named(given["metric"]) if self.measures and "metric" in given else None
+        if measure and measure.name not in self.measures:
+            cause = f"{self.label} works with Euclidean distance, not {measure.label}. {ANY_MEASURE}"
+            raise Conflict(cause, metric=None)
         if not self.takes_gaps and given.get("missing") == "pairwise":
             raise needs_complete_rows(self.label)
         return checked(keywords, {name: value for name, value in given.items() if name not in self.ignores})
@@ -145,14 +142,11 @@ class Family:
             settled.setdefault("missing", "drop")
         default = next(iter(self.measures), None)
         if earlier:
-            has_default = (
-                default is None
-                or "metric" in settled
-                or (earlier.measure and earlier.measure.name == default)
-            )
-            if (has_default and same(earlier.options, settled)) or same(
-                earlier.options, {"metric": default, **settled}
-            ):
+            built, wanted = dict(earlier.options), dict(settled)
+            # A method with a measure of its own asks only that the space has it, by default or not.
+            if default and earlier.measure:
+                built["metric"], wanted["metric"] = earlier.measure.name, wanted.get("metric", default)
+            if same(built, wanted):
                 return earlier
         return build_space(data, settled, default_metric=default)
 

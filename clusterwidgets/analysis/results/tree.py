@@ -4,13 +4,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.inputs.documented import Documented
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.results.cut import TreeCut
 from clusterwidgets.analysis.results.linkages import CANNOT_BUILD, IMPORTED, job_for
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.schedule import schedule_of
@@ -390,43 +391,6 @@ class Tree(Documented):
 
     def __repr__(self) -> str:
         return "\n".join([f"Tree of {self.space.describe_size()} ({self.describe_method()})", *self.notes])
-
-
-class TreeCut(Partition):
-    """What `Tree.cut` returns."""
-
-    def __init__(self, tree: Tree, members: Ints, cut: Mapping[str, Any], height: float | None) -> None:
-        super().__init__(tree.space, members)
-        self.tree, self.cut, self.height = tree, cut, height
-
-    @property
-    def notes(self) -> list[str]:
-        return self.tree.notes_at(self.cut["k"]) if "k" in self.cut else self.tree.notes
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return self.tree.options
-
-    @property
-    def takes_k(self) -> bool:
-        return True
-
-    def refit(self, space: Space | None = None, k: int | None = None) -> Partition:
-        tree = self.tree if space is None else self.tree.refit(space)
-        min_size = min(self.cut.get("min_size", 1), tree.n)
-        # Branches too small to be clusters count too.
-        branches = len(self.cut["nodes"]) if "nodes" in self.cut else self.cut["k"]
-        return tree.cut(min(branches, tree.n) if k is None else k, min_size=min_size)
-
-    def _renumbered(self, members: Ints, order: Ints) -> Self:
-        nodes = np.array(self.cut.get("nodes") or self.tree.nodes_at(self.cut["k"]))
-        kept = self.tree.hierarchy.sizes[nodes] >= self.cut.get("min_size", 1)
-        nodes[kept] = nodes[kept][order]
-        others = {keyword: value for keyword, value in self.cut.items() if keyword != "k"}
-        return type(self)(self.tree, members, {**others, "nodes": nodes.tolist()}, self.height)
-
-    def describe_method(self) -> str:
-        return self.tree.describe_method()
 
 
 def locate_cut(hierarchy: Hierarchy, k: int | None, height: float | None) -> tuple[int, float]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clusterwidgets.data.refusals import IMPUTE, Refusal
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import TIE_TOLERANCE
 from clusterwidgets.engine.linkage.divide import Pulse, Split, divide
@@ -73,9 +74,10 @@ def _completed(job: Job) -> Floats:
     require_memory(32 * width**2, f"Association analysis of {width:,} variables", "Choose fewer columns.")
     complete = table[:, ~empty.any(axis=0)]
     if not complete.size:
-        raise ValueError(
+        raise Refusal(
             "Association analysis fills empty cells from a complete variable, and every variable has "
-            'an empty cell. Use missing="drop".'
+            "an empty cell.",
+            IMPUTE,
         )
     for column in np.flatnonzero(empty.any(axis=0)):
         gaps = empty[:, column]

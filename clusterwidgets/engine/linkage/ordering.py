@@ -27,18 +27,9 @@ SUMS_PER_CALL = 50_000_000
 Ends = list[tuple[slice, slice]]
 
 
-def require_orderable(n: int) -> None:
-    if n > MOST_ORDERED_ROWS:
-        raise ValueError(
-            f'leaf_order="optimal" takes up to {MOST_ORDERED_ROWS:,} rows, and this tree has {n:,}. '
-            "Leave it out, or use a sample of the rows."
-        )
-    require_memory(24 * n * n, f"Ordering {n:,} leaves", "Leave leaf_order out.")
-
-
 def optimally_ordered(linkage: Floats, distances: Distances) -> Floats:
     tree = Hierarchy(linkage)
-    require_orderable(tree.n)
+    require_memory(24 * tree.n**2, f"Ordering {tree.n:,} leaves", "Keep the order as merged.")
     matrix = distances.take(tree.leaf_order).square()
     spans = [slice(start, start + size) for start, size in zip(tree.starts, tree.sizes, strict=True)]
     ends: list[Ends] = [[(span, span)] for span in spans[: tree.n]]

@@ -45,7 +45,7 @@ def _by_diameter(job: Job, choose_side: Callable[[Cluster, Pulse], Mask]) -> Mer
     require_memory(
         24 * n * n,
         f"Dividing {n:,} rows by this method",
-        'Use method="divisive_ward" or "ward", which need no matrix, or a sample of the rows.',
+        "Use Ward's method, divisive or not, which needs no matrix; or a sample of the rows.",
     )
 
     def split(rows: Ints, parent: Cluster | None, pulse: Pulse) -> Split[Cluster | None] | None:

@@ -36,7 +36,7 @@ def nearest_neighbours(distances: Distances, count: int) -> tuple[Ints, Floats]:
 def umap_layout(distances: Distances, scores: Floats, neighbors: int, min_dist: float, seed: int) -> Floats:
     """Two coordinates an item. Starting from the principal `scores` keeps the broad arrangement."""
     if distances.n < FEWEST_ROWS:
-        raise ValueError(f"UMAP needs at least {FEWEST_ROWS} rows. Use cw.pca for so few.")
+        raise ValueError(f"UMAP needs at least {FEWEST_ROWS} rows. Use principal components for so few.")
     with task("UMAP", 2) as advance:
         try:
             from umap import UMAP

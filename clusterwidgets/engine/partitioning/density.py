@@ -18,7 +18,7 @@ def hdbscan(near: Neighbours, min_cluster_size: int, min_samples: int) -> tuple[
     from sklearn.cluster import HDBSCAN
 
     if near.points is None:
-        require_memory(25 * near.n**2, "HDBSCAN with this measure", 'Use a sample, or metric="euclidean".')
+        require_memory(25 * near.n**2, "HDBSCAN with this measure", "Use a sample, or Euclidean distance.")
     found = HDBSCAN(min_cluster_size, min_samples, metric=near.form, copy=True).fit(near.table())
     return np.maximum(found.labels_ + 1, 0), found.probabilities_
 
@@ -37,7 +37,9 @@ def dbscan(near: Neighbours, radius: float, min_samples: int) -> tuple[Ints, Int
     """Labels, and the core items. A border item joins its nearest core item, so order never matters."""
     from sklearn.cluster import DBSCAN
 
-    require_memory(16 * near.pairs_within(radius), "DBSCAN at this radius", "Lower radius, or use a sample.")
+    require_memory(
+        16 * near.pairs_within(radius), "DBSCAN at this radius", "Lower the radius, or use a sample."
+    )
     search = "brute" if near.points is None else "kd_tree"
     found = DBSCAN(radius, min_samples=min_samples, metric=near.form, algorithm=search).fit(near.table())
     labels, cores = found.labels_ + 1, found.core_sample_indices_

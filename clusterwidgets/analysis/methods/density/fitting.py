@@ -7,6 +7,7 @@ from typing import Annotated, Any, Unpack
 
 import numpy as np
 
+from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.density.result import DensityModel, DensityPartition
@@ -83,7 +84,8 @@ def density(data: Any, algorithm: str = "hdbscan", **options: Unpack[DensityOpti
         >>> cw.density(cw.datasets.iris()).k
         2
     """
-    return choose(DENSITY_FAMILIES, algorithm, "algorithm")(data, checked(described(DensityOptions), options))
+    given = checked(described(DensityOptions), options)
+    return choose(DENSITY_FAMILIES, algorithm, "algorithm").derive(data, Choices(given), given)
 
 
 @dataclass(frozen=True)
