@@ -91,6 +91,7 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
     described["header"] |= {
         "settings": [],
         "chosen": [],
+        "choosesKBy": None,
         "columns": [],
         "notes": _nameless_notes(scene, described["header"]),
     }

@@ -34,7 +34,7 @@ def test_the_header_says_that_k_was_kept_and_lets_bic_choose(session, method):
     page.get_by_label("Linkage").select_option(method)
     expect(page.locator(".cw-chosen")).to_contain_text("k is kept at 2")
     page.get_by_role("button", name="Let BIC choose").click()
-    expect(page.locator(".cw-chosen")).to_be_hidden()
+    expect(page.locator(".cw-chosen")).to_have_text("k is chosen by BIC")
     assert session.value("ex.k") == 5
 
 

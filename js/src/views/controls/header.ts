@@ -67,9 +67,9 @@ function steps({ store, signal }: Context): HTMLElement[] {
 /** What else shapes the result, each with the button that takes it back. */
 function chosen({ store, signal }: Context): HTMLElement {
   const element = h("div", { class: "cw-chosen" });
-  const chip = (text: string, action: HTMLButtonElement) => {
-    action.classList.add("cw-needs-python");
-    return h("span", {}, text, action);
+  const chip = (text: string, action?: HTMLButtonElement) => {
+    action?.classList.add("cw-needs-python");
+    return h("span", {}, text, action ?? null);
   };
   let shown = "";
   const update = () => {
@@ -81,6 +81,8 @@ function chosen({ store, signal }: Context): HTMLElement {
     fill(
       element,
       kept && chip(kept, button(`Let ${choosesKBy} choose`, takeBack("k"))),
+      // It is there either way, or the first drag of the cut would push the tree down.
+      choosesKBy && !kept && chip(`k is chosen by ${choosesKBy}`),
       ...chosen.map(({ keyword, text }) => chip(text, button("×", takeBack(keyword), `Take back ${text}`))),
     );
     element.hidden = !element.children.length;
@@ -147,12 +149,13 @@ export function header(context: Context): HTMLElement {
   store.on(["status"], showStatus, signal);
   const variables = dropdown(summary, (close) => variablesPanel(store, close), signal);
   const actions = h("div", { class: "cw-actions" }, search(context), ...steps(context), exportMenu(context));
+  // The alert stands above the menus, where an open panel cannot cover it.
   return h(
     "div",
     {},
+    alert,
     h("div", { class: "cw-header" }, main, more, variables, actions),
     chosen(context),
     lost,
-    alert,
   );
 }
