@@ -7,11 +7,13 @@ checkers and editors read them as they stand; validation, signatures, menus and 
 import ast
 import inspect
 import math
+import re
 import sys
 import textwrap
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import pairwise
 from numbers import Real
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
@@ -89,12 +91,16 @@ class Options(dict[str, Any]):
 def explained_by_docstrings(fields: Fields) -> Fields:
     """Give each keyword the docstring below it as its help, and put these before the inherited ones."""
     kind: Any = fields
-    module = ast.parse(inspect.getsource(sys.modules[kind.__module__]))
-    body = next(
-        each.body for each in module.body if isinstance(each, ast.ClassDef) and each.name == kind.__name__
+    # Only the class is parsed: whole modules would add a tenth to the time of importing the package.
+    source = re.search(
+        rf"^class {kind.__name__}\(.*?(?=^\S|\Z)",
+        inspect.getsource(sys.modules[kind.__module__]),
+        re.M | re.S,
     )
+    assert source is not None
+    definition: Any = ast.parse(source[0]).body[0]
     hints, own = kind.__annotations__, {}
-    for field, below in zip(body, [*body[1:], None], strict=True):
+    for field, below in pairwise([*definition.body, None]):
         if isinstance(field, ast.AnnAssign):
             name = ast.unparse(field.target)
             hint, keyword = get_args(hints[name])

@@ -11,6 +11,7 @@ from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
 import clusterwidgets as cw
+from clusterwidgets.analysis.inputs import defaults
 from clusterwidgets.analysis.methods.registry import WITHOUT_TREES
 from clusterwidgets.analysis.saving.records import save_result
 from clusterwidgets.app.load import load_result
@@ -183,3 +184,21 @@ def test_extra_comes_back_with_the_result(path):
     save_result(path, cw.hierarchical(arrests()).cut(3), extra)
     saved = load_result(path)
     assert (saved.extra, saved.result.k, saved.result.tree.n) == (extra, 3, 50)
+
+
+def test_a_file_gives_the_same_after_the_defaults_have_changed(tmp_path, monkeypatch):
+    table = arrests().mask(np.eye(50, 4, dtype=bool))
+    ex = cw.explore(table, k=4)
+    ex.save(path := tmp_path / "a.cw")
+    monkeypatch.setitem(defaults.DEFAULT_METRICS, "numbers", "manhattan")
+    monkeypatch.setattr(
+        defaults, "_missing", lambda measure, options, reduced: options["missing"] or "impute"
+    )
+    assert not cw.explore(table, k=4).labels.equals(ex.labels)
+    loaded = cw.load(path)
+    assert loaded.partition.predict(table).equals(ex.partition.predict(table))
+    loaded.configure(leaf_order="optimal")
+    made = {"df": table}
+    exec(loaded.code(), made)
+    assert made["labels"].equals(loaded.labels)
+    assert loaded.labels.equals(ex.labels)
