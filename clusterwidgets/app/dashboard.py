@@ -13,7 +13,6 @@ from clusterwidgets.app.draft import HOLDS, Draft
 from clusterwidgets.app.page import EXAMPLES, describe, example
 from clusterwidgets.app.upload import BROKEN, DEFAULT_LIMIT_MB, Upload
 from clusterwidgets.data.reading.source import content_of
-from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.engine.runtime.progress import Cancelled
 from clusterwidgets.payload.errors import buttons, for_page
 from clusterwidgets.widgets.explorer import ClusterExplorer
@@ -82,9 +81,9 @@ class Dashboard(anywidget.AnyWidget):
             case {"type": "example", "name": name}:
                 self._show("Opening the table", lambda: example(name))
             case {"type": "read", "change": change}:
-                self._show(f"Reading {draft.name}", lambda: draft.read(change))
+                self._choose(draft.read(change))
             case {"type": "answer", "answer": answer} if answer in buttons(draft.problem):
-                self._show(f"Reading {draft.name}", lambda: draft.remedied(answer))
+                self._choose(draft.remedied(answer))
             case {"type": "use", "columns": positions, "used": used}:
                 self._choose(draft.using([columns[each] for each in positions], used))
             case {"type": "kind", "column": position, "kind": kind}:
@@ -116,7 +115,7 @@ class Dashboard(anywidget.AnyWidget):
     def _choose(self, draft: Draft) -> None:
         # Kept at once, so that the next click builds on it even if the page has yet to follow.
         self._draft = draft
-        self._show("Checking the columns", lambda: draft)
+        self._show("Checking the columns" if draft.is_read else f"Reading {draft.name}", lambda: draft)
 
     def _show(self, label: str, make: Callable[[], Draft], step: str = "check") -> None:
         def work() -> tuple[Draft, Message]:
@@ -136,30 +135,35 @@ class Dashboard(anywidget.AnyWidget):
 
     def _explore(self, draft: Draft) -> None:
         """An explorer of this table takes the new choices, and so keeps its names and what can be undone."""
-        explorer = self.explorer if self._explored is draft.table else None
+        checked = draft
 
-        def work() -> tuple[Draft, Action | State | None]:
+        def work() -> Action | State | None:
+            nonlocal checked
             checked = draft if draft is self._shown else draft.checked()
-            if explorer is None:
-                return checked, State.opening(checked.analysis, {})
-            state = explorer._state
-            return checked, None if checked.analysis.choices == state.analysis.choices else state.deriving(
-                checked.analysis
+            if checked.problem:
+                raise checked.problem
+            if self._explored is not checked.table:
+                return State.opening(checked.analysis, {})
+            state = self.explorer._state
+            return (
+                None
+                if checked.analysis.choices == state.analysis.choices
+                else state.deriving(checked.analysis)
             )
 
-        def done(result: tuple[Draft, Any]) -> None:
+        def done(outcome: Action | State | None) -> None:
             with self.hold_sync():
-                self._draft, outcome = result
-                self._shown, self._page = self._draft, describe(self._draft)
-                if explorer is None:
+                self._draft = self._shown = checked
+                self._page = describe(checked)
+                if isinstance(outcome, State):
                     self._replace_explorer(ClusterExplorer(outcome))
                 elif outcome:
-                    explorer._hub.act(outcome)
+                    self.explorer._hub.act(outcome)
                 self._step, self._progress = "explore", None
 
         def failed(error: Exception) -> None:
-            if isinstance(error, Refusal):
-                self._draft = self._shown = replace(draft, problem=error)
+            if isinstance(error, ValueError):
+                self._draft = self._shown = replace(checked, problem=error)
                 self._page, self._progress = describe(self._draft), None
             else:
                 self._fail(error)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from clusterwidgets.analysis.inputs.choices import for_columns
+from clusterwidgets.analysis.inputs.choices import Choices, for_columns
 from clusterwidgets.analysis.inputs.defaults import is_precomputed
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.analysis import Analysis
@@ -27,9 +27,12 @@ class Draft:
     # None for a bundled table, which there is only one way to read.
     content: bytes | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)
+    is_read: bool = True
     sheets: list[str] = field(default_factory=list)
     # The table, if it could be read, and the choices, which outlast reading it another way.
     analysis: Analysis = field(default_factory=lambda: Analysis(None))
+    # The choices as they were made, and what this reading keeps of them. The rest waits for another reading.
+    carried: tuple[Analysis, Choices] | None = None
     # The column that the file itself suggests as the rows' names.
     naming: Hashable | None = None
     # The ticked columns as they were last `checked`, and as the visitor has changed them since.
@@ -55,27 +58,39 @@ class Draft:
         )
 
     def read(self, change: Mapping[str, Any]) -> "Draft":
-        """Read the file again. None takes a keyword back, and what was settled for one sheet is forgotten."""
-        assert self.content is not None
-        draft = (
-            Draft(self.name, self.content) if "sheet" in change else replace(self, space=None, problem=None)
-        )
+        """To be read again. None takes a keyword back, and what was settled for one sheet is forgotten."""
+        draft = Draft(self.name, self.content) if "sheet" in change else self
         reading = {key: value for key, value in {**draft.reading, **change}.items() if value is not None}
+        return replace(draft, reading=reading, is_read=False)
+
+    def _as_read(self) -> "Draft":
+        assert self.content is not None
+        source = (
+            self.carried[0] if self.carried and self.carried[1] == self.analysis.choices else self.analysis
+        )
+        draft = replace(self, is_read=True, space=None, problem=None)
         try:
-            table, naming = open_table(self.content, **reading)
+            table, naming = open_table(self.content, **self.reading)
         except ValueError as problem:
             from clusterwidgets.data.reading.workbook import sheet_names
 
-            unread = replace(draft.analysis, table=None)
+            unread = replace(self.analysis, table=None)
             return replace(
-                draft, reading=reading, sheets=sheet_names(self.content), analysis=unread, problem=problem
+                draft,
+                sheets=sheet_names(self.content),
+                analysis=unread,
+                carried=(source, unread.choices),
+                problem=problem,
             )
-        kept = for_columns(draft.analysis.choices, table.columns)
-        if kept.get("label") == draft.naming:
+        kept = for_columns(source.choices, table.columns)
+        if kept.get("label") in (None, self.naming) and (self.naming is None or "label" in source.choices):
             kept["label"] = naming
+        if source.table is not None and len(source.table) != len(table):
+            kept.pop("exclude", None)
         analysis = Analysis(table).changed(kept, required=False)
+        carried = (source, analysis.choices) if source.table is not None else None
         return replace(
-            draft, reading=reading, sheets=table.attrs.get("sheets", []), analysis=analysis, naming=naming
+            draft, sheets=table.attrs.get("sheets", []), analysis=analysis, carried=carried, naming=naming
         )
 
     def changed(self, change: Mapping[str, Any]) -> "Draft":
@@ -117,10 +132,16 @@ class Draft:
         return replace(self, analysis=self.analysis.changed(change, required=False))
 
     def checked(self) -> "Draft":
-        """With the table prepared, which may be slow."""
+        """With the table read and prepared, which may be slow."""
+        if not self.is_read:
+            return self._as_read().checked()
         if self.table is None:
             return self
-        analysis = self.analysis if self.ticking is None else self.analysis.ticking(self.ticked, self.ticking)
+        analysis = self.analysis
+        if self.ticking is not None:
+            analysis = analysis.ticking(
+                *([name for name in each if name in self.table] for each in (self.ticked, self.ticking))
+            )
         draft = replace(self, analysis=analysis, ticking=None, space=None, problem=None)
         try:
             space = analysis.prepared()

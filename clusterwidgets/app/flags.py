@@ -2,7 +2,7 @@
 
 import argparse
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from clusterwidgets.analysis.methods.registry import KEYWORDS
 from clusterwidgets.data.keywords import NAMES, Keywords, explained
 from clusterwidgets.data.reading.options import READING
+from clusterwidgets.data.refusals import Refusal
 
 
 def _typed(text: str) -> Any:
@@ -34,6 +35,7 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
+NOTHING = ("none", "False")
 _SEVERAL = {"nargs": "+", "action": "extend"}
 # How each form of value is typed.
 FORMS: dict[str, dict[str, Any]] = {
@@ -68,15 +70,24 @@ def column_named(table: pd.DataFrame, typed: Any) -> Any:
     return next((name for name in table.columns if str(name) == typed), typed)
 
 
-def for_table(name: str, value: Any, table: pd.DataFrame) -> Any:
-    """A flag's value, with the table's own names for the columns in it."""
+def for_table(name: str, value: Any, table: pd.DataFrame, rows: Iterable[Any]) -> Any:
+    """A flag's value, with the table's own names for the columns and rows in it."""
     takes = KEYWORDS[name].takes
     if takes is NAMES:
         names = [part for word in value for part in ([word] if word in table else word.split(","))]
         return [column_named(table, each if each in table else each.strip()) for each in names if each]
+    if takes.form == "names":
+        known = {str(row): row for row in rows}
+        return [known.get(each, each) for each in value]
+    if name == "case_weights" and value in NOTHING and value not in table:
+        return False
     if takes.form == "by column":
         if len(value) == 1 and (value[0] in table or "=" not in value[0]):
             return value[0] if value[0] in table else _typed(value[0])
+        if not all("=" in each for each in value):
+            raise Refusal(
+                "takes one value for all columns, or one for each column that it names.", about=name
+            )
         value = [(column, each if each in table else _typed(each)) for column, each in map(_pair, value)]
     if takes.form in ("pairs", "by column"):
         return {column_named(table, column): each for column, each in value}
@@ -87,6 +98,8 @@ def as_flag(keyword: str, value: Any = ...) -> str:
     """How to type a keyword that an error speaks of."""
     if keyword not in KEYWORDS and keyword not in READING:
         return keyword
+    if value is None:
+        return f"no {flag_name(keyword)}"
     if isinstance(value, bool) and (KEYWORDS | READING)[keyword].takes.form == "switch":
         return flag_name(keyword if value else f"no_{keyword}")
     if isinstance(value, Mapping):

@@ -11,7 +11,7 @@ from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.analysis.results.family import CUT
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
-from clusterwidgets.app.flags import column_named, for_table
+from clusterwidgets.app.flags import NOTHING, column_named, for_table
 from clusterwidgets.app.opening import open_table
 from clusterwidgets.data.messages import quoted
 from clusterwidgets.data.reading.source import existing_file
@@ -32,9 +32,10 @@ def label_file(file: str, out: str | None, reading: Keywords, clustering: Keywor
     if {"k", "height"} <= clustering.keys():
         raise ValueError("Give --k or --height, not both.")
     table, label = _read(source, reading)
-    partition = _cluster(
-        table, {"label": label, **{name: for_table(name, value, table) for name, value in clustering.items()}}
-    )
+    label = column_named(table, clustering.pop("label", label))
+    rows = table.get(label, table.index)
+    keywords = {name: for_table(name, value, table, rows) for name, value in clustering.items()}
+    partition = _cluster(table, {"label": label, **keywords})
     if out is None:
         sys.stdout.buffer.write(
             table_bytes(partition, "csv", statistics=statistics).removeprefix(b"\xef\xbb\xbf")
@@ -66,13 +67,11 @@ def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | Non
         reading["sep"] = "\t"
     table, label = open_table(source, **reading)
     if wanted is not None:
-        label = None if wanted == "none" and wanted not in table else column_named(table, wanted)
+        label = None if wanted in NOTHING and wanted not in table else column_named(table, wanted)
     return table, label
 
 
 def _cluster(table: pd.DataFrame, keywords: Keywords) -> Partition:
-    if keywords.get("case_weights") == "none" and "none" not in table:
-        keywords["case_weights"] = False
     analysis = Analysis(table).changed(keywords)
     cutting = {name: value for name, value in analysis.choices.items() if name in CUT}
     if not analysis.gives_tree and (unused := cutting.keys() - {"k"}):

@@ -12,7 +12,7 @@ import pandas as pd
 from clusterwidgets.data.encoding import encode, require_moderate
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import listed, quoted
-from clusterwidgets.data.refusals import Refusal, Remedy
+from clusterwidgets.data.refusals import Refusal, Remedy, without_remedies
 from clusterwidgets.data.standardize import Floats
 from clusterwidgets.data.transforms import UNCHANGED, Transform, suggest, transform_of
 
@@ -33,7 +33,8 @@ class Derivation:
         values = values.copy()
         for divisor, columns in _positions(self.divisors, variables).items():
             require_columns(frame, [divisor], "per")
-            amounts = encode(frame, names, [divisor], {})
+            with without_remedies():
+                amounts = encode(frame, names, [divisor], {})
             if (amounts == 0).any():
                 zeros = names[amounts[:, 0] == 0].tolist()
                 cause = f"Nothing can be divided by {quoted(divisor)}, which is 0 in row {quoted(zeros[0])}."

@@ -71,7 +71,8 @@ class Keyword:
     help: str = ""
 
     def is_default(self, value: Any) -> bool:
-        return value is None or (isinstance(value, str | Real) and value == self.default)
+        is_empty = value is None or (isinstance(value, dict) and not value)
+        return is_empty or (isinstance(value, str | Real) and value == self.default)
 
 
 Keywords = Mapping[str, Keyword]

@@ -24,7 +24,7 @@ from clusterwidgets.data.refusals import (
     leaving_out,
     without_remedies,
 )
-from clusterwidgets.data.roles import BINARY_KINDS
+from clusterwidgets.data.roles import BINARY_KINDS, CATEGORY_KINDS
 from clusterwidgets.data.standardize import (
     NONE,
     Floats,
@@ -178,12 +178,12 @@ def prepare(frame: pd.DataFrame, names: pd.Index, kinds: Kinds, recipe: Recipe) 
     if recipe.include:
         usable = list(without(kinds, set(kinds).difference(usable, recipe.include)))
     if recipe.ignore:
-        # An ignored number stays on offer even where, without it, the measure has become a binary one.
-        numeric = [name for name in recipe.ignore if kinds[name] == "numeric"]
-        offered = [*offered, *usable_columns(frame, kinds, recipe.takes, recipe.codes), *numeric]
+        # An ignored column stays on offer even where, without it, the measure has become another.
+        offered = [*offered, *(name for name in recipe.ignore if kinds[name] in ("numeric", *CATEGORY_KINDS))]
     divisors = by_variable("per", recipe.per, frame, kinds, recipe.columns or usable)
     dividing = set(divisors.values())
     require_columns(frame, dividing, "per")
+    dividing.difference_update(recipe.include)
     divisors = {name: divisor for name, divisor in divisors.items() if name != divisor}
     variables = recipe.columns or ([name for name in usable if name not in dividing] if dividing else usable)
     chosen = _Selection(variables, why_left_out(kinds, variables, offered, recipe.takes), recipe.takes)
@@ -277,8 +277,9 @@ def _keep_informative(chosen: _Selection, recipe: Recipe, levels: Mapping[Hashab
     if drops or (drops is None and not (recipe.missing == "pairwise" and np.isnan(chosen.derived).any())):
         chosen.leave_out(dict.fromkeys(np.flatnonzero(are_constant(chosen.derived)).tolist(), "constant"))
     if (count := recipe.most_variable) is not None:
-        # Category codes have no variance to compare, so those variables all stay.
-        numeric = np.flatnonzero([name not in levels for name in chosen.variables])
+        # Category codes have no variance to compare, so those variables all stay, as do added ones.
+        staying = {*levels, *(() if recipe.columns else recipe.include)}
+        numeric = np.flatnonzero([name not in staying for name in chosen.variables])
         by_variance = numeric[
             np.argsort(-variances(chosen.derived, means(chosen.derived))[numeric], kind="stable")
         ]

@@ -72,7 +72,7 @@ def _label_for(value: Any) -> str:
 
 @contextmanager
 def without_remedies() -> Iterator[None]:
-    """For new rows, which are prepared by keywords that can no longer change."""
+    """Where the usual ones would not hold, as for new rows, whose keywords can no longer change."""
     try:
         yield
     except Refusal as refusal:

@@ -7,7 +7,9 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.analysis.methods.analysis import Analysis, Result
-from clusterwidgets.analysis.methods.registry import offered_families
+from clusterwidgets.analysis.methods.hierarchical import TREES
+from clusterwidgets.analysis.methods.registry import KEYWORDS, offered_families
+from clusterwidgets.analysis.results.family import CUT
 from clusterwidgets.analysis.results.linkages import IMPORTED, offered_methods
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.keywords import Keyword, Option
@@ -20,12 +22,17 @@ Control = dict[str, Any]
 
 
 def describe_menus(result: Result, analysis: Analysis) -> dict[str, list[Control]]:
-    """The controls, and in words each choice that holds and that only an opened panel would show."""
+    """The controls, and in words each choice that only an opened panel would show, or that waits."""
     controls = [_method_menu(result, analysis), *_controls(result, analysis)]
     chosen = [
         {"keyword": each["keyword"], "text": _in_words(each)}
         for each in controls
         if not each["main"] and each["keyword"] in analysis.choices and each["keyword"] in result.options
+    ]
+    chosen += [
+        {"keyword": name, "text": f"{KEYWORDS[name].label}: set aside here"}
+        for name in analysis.choices
+        if name not in result.options and name not in CUT and (name != "method" or analysis.family is TREES)
     ]
     useful = [each for each in controls if each["main"] or len(each["choices"]) != 1]
     return {"settings": sorted(useful, key=lambda each: not each["main"]), "chosen": chosen}
@@ -93,4 +100,4 @@ def _in_words(control: Control) -> str:
     if control["control"] == "switch":
         return label
     shown = next((each["label"] for each in control["choices"] if each["value"] == value), None)
-    return f"{label}: {shown or format(value, 'g')}"
+    return f"{label}: {format(value, 'g') if shown is None else shown}"

@@ -100,7 +100,9 @@ def refinement(state: State) -> dict[str, Any]:
 
 def _configure(state: State, columns: list[int] | None = None, **change: Any) -> Analysis:
     """The browser names columns by position, as their names need not be text."""
-    analysis = state.analysis.changed({name: value for name, value in change.items() if value != AS_GIVEN})
+    analysis = state.analysis.picked(
+        {name: value for name, value in change.items() if value != AS_GIVEN}, state.scene.space
+    )
     if columns is None:
         return analysis
     ticks = state.scene.space.choosable_columns

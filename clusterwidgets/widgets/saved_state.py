@@ -28,7 +28,13 @@ def save_state(path: FilePath, state: State, annotations: bool) -> None:
         ],
         "selection": state.selection,
     }
-    save_result(path, state.scene.tree or state.partition, {KEY: kept}, annotations, state.analysis.choices)
+    choices, applied = state.analysis.choices, state.partition.options
+    if not annotations:
+        # These hold values of their own, and the clusters do not depend on them while they wait.
+        choices = choices.without(
+            *(name for name in ("start", "hold_out", "case_weights") if name not in applied)
+        )
+    save_result(path, state.scene.tree or state.partition, {KEY: kept}, annotations, choices)
 
 
 def restored_state(path: Path, result: Result, extra: Mapping[str, Any], choices: Choices | None) -> State:

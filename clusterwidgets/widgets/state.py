@@ -46,7 +46,7 @@ class State:
     # The scene's, with the choice of a cut as it now stands.
     analysis: Analysis
     styles: Styles = field(default_factory=Styles)
-    # By digest: the cut that was edited branch by branch, until a straight one is chosen; and the colours of
+    # By digest: each cut that was edited branch by branch, until a straight one is chosen; and the colours of
     # each flat partition that has been shown. Both apply again when that result returns.
     edited: Mapping[str, Cut] = field(default_factory=dict)
     shades: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -145,7 +145,7 @@ class State:
         )
         if not chosen:
             return state
-        edited = {_digest(self.scene.result): cut} if cut.nodes else {}
+        edited = {**self.edited, _digest(self.scene.result): cut} if cut.nodes else {}
         is_placed = cut.height != self.scene.outline.locate(cut.k, None)[1]
         made = {
             "min_size": self.analysis.choices.get("min_size", cut.min_size),

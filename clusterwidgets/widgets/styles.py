@@ -1,5 +1,6 @@
 """Names and colours. Each belongs to a set of rows, so it shows whenever those rows are a cluster."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.data.messages import require_different_titles
 from clusterwidgets.engine.arrays import Ints
 
-# "row" or "variable", and a bit for each of the table's.
+# "row" and a bit for each of the table's; or "variable" and the columns' names, which outlast their places.
 Rows = tuple[str, bytes]
 
 
@@ -28,21 +29,24 @@ def is_color(text: Any) -> bool:
     return re.fullmatch(r"#[0-9a-fA-F]{6}", str(text)) is not None
 
 
-def _in_table(space: Space) -> tuple[Ints, int]:
-    """Each clustered item's position among the table's rows or columns, and how many of those there are."""
-    columns = space.table.columns
-    return (
-        (columns.get_indexer(space.index), len(columns))
-        if space.of_columns
-        else (space.rows, len(space.table))
-    )
-
-
 def rows_of(partition: Partition, number: int) -> Rows:
-    positions, count = _in_table(partition.space)
-    mask = np.zeros(count, bool)
-    mask[positions[partition.members == number]] = True
-    return partition.space.item_noun, np.packbits(mask).tobytes()
+    space, chosen = partition.space, partition.members == number
+    if space.of_columns:
+        return "variable", json.dumps(sorted(map(str, space.index[space.rows[chosen]]))).encode()
+    return "row", np.packbits(space.on_input(chosen, False)).tobytes()
+
+
+def _items_of(rows: Rows, space: Space) -> Ints | None:
+    """Their positions among the clustered items, if all of them are clustered here."""
+    if (rows[0] == "variable") != space.of_columns:
+        return None
+    if space.of_columns:
+        names = json.loads(rows[1])
+        mask, count = np.isin([*map(str, space.index)], names), len(names)
+    else:
+        mask = np.unpackbits(np.frombuffer(rows[1], np.uint8), count=len(space.index)).view(bool)
+        count = int(mask.sum())
+    return items if len(items := np.flatnonzero(mask[space.rows])) == count > 0 else None
 
 
 @dataclass(frozen=True)
@@ -51,10 +55,8 @@ class Styles:
 
     def within(self, space: Space) -> Iterator[tuple[Ints, Style]]:
         """Those whose rows are all clustered here, with their positions among the clustered items."""
-        for (noun, bits), style in self.by_rows.items():
-            positions, count = _in_table(space)
-            mask = np.unpackbits(np.frombuffer(bits, np.uint8), count=count).view(bool)
-            if noun == space.item_noun and len(items := np.flatnonzero(mask[positions])) == mask.sum() > 0:
+        for rows, style in self.by_rows.items():
+            if (items := _items_of(rows, space)) is not None:
                 yield items, style
 
     def by_number(self, partition: Partition) -> dict[int, Style]:

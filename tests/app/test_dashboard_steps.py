@@ -181,3 +181,26 @@ def test_kinds_and_ticks_outlast_reading_the_file_again_and_errors(visit):
     assert "is called binary" in page["problem"]
     assert ticked(page) == ticked(before)
     assert visit.send("answer", answer="Call it nominal")["problem"] is None
+
+
+def test_a_code_that_is_typed_just_before_explore_holds(visit):
+    visit.upload(cw.datasets.usarrests().replace({"Assault": {236: 999}}).to_csv())
+    with visit.app._lock:
+        visit.send("read", change={"na_values": ["999"]}, wait=False)
+        visit.send("go", step="explore", wait=False)
+    visit.app._jobs.wait()
+    assert visit.app.explorer.partition.centers["Assault"].max() < 300
+    assert visit.app._draft.reading == {"na_values": ["999"]}
+
+
+def test_choices_wait_while_the_file_is_read_wrongly(visit):
+    visit.upload(cw.datasets.usarrests().to_csv())
+    before = visit.send("use", columns=[1], used=False)
+    visit.explore().recluster(range(20))
+    visit.send("go", step="check")
+    assert visit.send("read", change={"skipfooter": 1})["table"]["plan"][0].startswith("49 rows × 3")
+    visit.send("read", change={"sep": ";"})
+    page = visit.send("read", change={"sep": None, "skipfooter": None})
+    assert ticked(page) == ticked(before)
+    assert page["table"]["plan"][0].startswith("20 rows × 3")
+    assert page["table"]["columns"][0]["kind"] == "label"

@@ -166,3 +166,12 @@ def test_each_form_of_flag_does_what_its_keyword_does(flags, keywords, tmp_path)
     table.to_csv(file := tmp_path / "a.csv")
     assert main(["run", str(file), "--k", "4", "--out", str(out := tmp_path / "b.csv"), *flags.split()]) == 0
     assert pd.read_csv(out)["cluster"].tolist() == cw.explore(table, k=4, **keywords).labels.tolist()
+
+
+def test_rows_that_are_named_by_numbers_can_be_typed(tmp_path):
+    cw.datasets.usarrests().assign(id=range(100, 150)).to_csv(file := tmp_path / "a.csv", index=False)
+    assert (
+        main(["run", str(file), "--label", "id", "--exclude", "105", "--out", str(out := tmp_path / "b.csv")])
+        == 0
+    )
+    assert pd.read_csv(out).query("cluster.isna()")["id"].tolist() == [105]

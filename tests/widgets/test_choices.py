@@ -207,7 +207,7 @@ REFUSED = [
         {"missing": "pairwise"},
     ),
     (ARRESTS, {}, {"components": 7}),
-    (ARRESTS, {"metric": "manhattan"}, {"method": "divisive_ward"}),
+    (ARRESTS, {}, {"method": "williams_lambert"}),
     (ARRESTS.round(), {"metric": "chisq"}, {"standardize": "z"}),
 ]
 
@@ -238,3 +238,58 @@ def test_an_unexpected_error_in_the_background_is_logged(monkeypatch, caplog):
         assert "unexpected" in ask(cw.explore(ARRESTS), "findings")["error"]
     assert "Traceback" in caplog.text
     assert "no such key" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "away", "back"), [("method", "single", "ward"), ("standardize", "none", "z")]
+)
+def test_picking_what_the_default_gives_takes_a_choice_back_unless_it_was_typed(name, away, back):
+    for typed in ({}, {name: back}):
+        ex = cw.explore(IRIS, k=3, **typed)
+        for change in (
+            {name: away},
+            {name: back},
+            {"metric": "manhattan" if name == "method" else "pearson"},
+        ):
+            choose(ex, **change)
+        assert ex.labels.equals(cw.explore(IRIS, k=3, **typed, **change).labels)
+
+
+def test_a_category_that_was_unticked_stays_on_offer():
+    ex = cw.explore(IRIS, method="twostep")
+    choose(ex, **ticking(ex, "Species", False))
+    choose(ex, **ticking(ex, "Species", True))
+    assert (ex.partition.variables, ex.partition.options) == (list(IRIS.columns), {})
+
+
+def test_the_header_names_a_choice_that_waits():
+    ex = cw.explore(ARRESTS, method="twostep", distance="euclidean", threshold=2.0, weights={"Rape": 5})
+    choose(ex, method="taxmap")
+    assert [each["keyword"] for each in header(ex)["chosen"]] == ["distance", "threshold"]
+    ex.configure(method="twostep", distance=None)
+    assert "Weights: set aside here" in [each["text"] for each in header(ex)["chosen"]]
+    assert ex.partition.options == {}
+
+
+def test_each_tree_keeps_its_own_edited_cut():
+    ex = cw.explore(ARRESTS, k=3)
+    ex.split(3)
+    labels = ex.labels
+    ex.configure(method="single")
+    ex.split(1)
+    ex.configure(method="ward")
+    assert ex.labels.equals(labels)
+
+
+def test_a_file_without_annotations_opens_whole_and_holds_no_values_that_wait(tmp_path):
+    start = pd.Series(np.where(ARRESTS["Murder"] > 8, "secret", "other"), ARRESTS.index)
+    ex = cw.explore(ARRESTS, method="kmeans", start=start, transform={"Assault": "log"})
+    ex.configure(method="ward", columns=["Murder", "Rape"])
+    path = ex.save(tmp_path / "a.cw", annotations=False)
+    assert b"secret" not in path.read_bytes()
+    assert cw.load(path).labels.equals(ex.labels)
+
+    cars = cw.datasets.mtcars()
+    ex = cw.explore(cars, of="columns", k=3, columns=list(cars)[1:])
+    ex.names = ["A", "B", "C"]
+    assert cw.load(ex.save(path, annotations=False)).names == ex.names

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from widgets.wire import PYTHON, ask, header, ticking, ticks
+from widgets.wire import PYTHON, ask, choose, header, ticking, ticks
 
 import clusterwidgets as cw
 from clusterwidgets.analysis.methods.registry import KEYWORDS
@@ -81,6 +81,7 @@ def test_a_route_shows_what_a_fresh_explorer_does_and_ends_where_it_began(seed):
     table, opening = TABLES[list(TABLES)[seed % 3]], OPENINGS[seed % 5]
     ex, way_back = cw.explore(table, **opening), {}
     ex.names = names = {1: "First"}
+    first_shown = {each["keyword"]: each["value"] for each in header(ex)["settings"]}
     first_colors, first_ticks = ex.colors, ticks(ex)
     for _ in range(8):
         way_back = step(ex, random) | way_back
@@ -97,6 +98,15 @@ def test_a_route_shows_what_a_fresh_explorer_does_and_ends_where_it_began(seed):
         exec(ex.code(), made)
         assert made["labels"].equals(ex.labels), ex.code()
 
-    ex.configure(**way_back)
+    # The main menus go back to what they showed at first; the rest, as by the header's buttons.
+    by_menu = {name: first_shown[name] for name in ("method", "metric", "standardize") if name in first_shown}
+    choose(
+        ex,
+        **{name: value for name, value in way_back.items() if name not in by_menu},
+        method=by_menu["method"],
+    )
+    for name in [*by_menu, "method"]:
+        choose(ex, **{name: by_menu[name]})
+    assert dict(ex._state.analysis.choices) == opening
     assert shown(ex, TABS) == shown(cw.explore(table, **opening), TABS)
     assert (ex.names, ex.colors, ticks(ex)) == (names, first_colors, first_ticks)

@@ -150,7 +150,8 @@ def _without_unfit(unfit: Unfit, usable: list[Hashable], options: Options) -> Re
         for keyword in ("columns", "include")
         if not waiting.isdisjoint(options.get(keyword, ()))
     }
-    return Conflict(unfit.cause, *unfit.remedies, **fitting)
+    nothing_left = "columns" in options and len(named_columns(options)) == 1
+    return Conflict(unfit.cause, *(() if nothing_left else unfit.remedies), **fitting)
 
 
 def _unpickled(table: pd.DataFrame, options: Options, rows: Ints) -> Space:

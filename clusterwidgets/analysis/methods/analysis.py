@@ -1,6 +1,7 @@
 """A table and the choices made about it. Every result of an explorer is derived from one, afresh."""
 
 from collections.abc import Collection, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from clusterwidgets.analysis.methods.hierarchical import TREES
 from clusterwidgets.analysis.methods.imported import importing
 from clusterwidgets.analysis.methods.registry import KEYWORDS, METHOD, family_of
 from clusterwidgets.analysis.results.family import Family
-from clusterwidgets.analysis.results.linkages import IMPORTED
+from clusterwidgets.analysis.results.linkages import IMPORTED, default_method
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.exclusion import excluded_mask
@@ -35,6 +36,8 @@ class Analysis:
     imported: Family | None = None
     # The keywords of the latest change, which must apply. Any older one may wait.
     required: Collection[str] = ()
+    # The keywords that came from Python rather than from a menu.
+    typed: Mapping[str, Any] = field(default_factory=dict)
 
     @staticmethod
     def of(result: Result) -> "Analysis":
@@ -66,9 +69,9 @@ class Analysis:
         keywords: Keywords = KEYWORDS
         if self.imported:
             keywords = KEYWORDS | {"method": replace(METHOD, takes=one_of(*METHOD.takes.options, IMPORTED))}
-        return replace(
-            self, choices=self.choices.changed(change, keywords), required=[*change] if required else ()
-        )
+        choices = self.choices.changed(change, keywords)
+        typed = {**self.typed, **{name: choices.get(name) for name in change}}
+        return replace(self, choices=choices, required=[*change] if required else (), typed=typed)
 
     def _for_family(self) -> tuple[Choices, list[str]]:
         """A family is not told its own name, nor where its tree is to be cut."""
@@ -93,17 +96,32 @@ class Analysis:
 
     def ticking(self, used: Collection[Hashable], wanted: Collection[Hashable]) -> "Analysis":
         """With the wanted columns in place of those used. The others stay free to follow the method."""
-        analysis = self.changed(self.choices.ticking(used, wanted), required=False)
-        if wanted:
+        analysis = self
+        # Other columns may mean another measure, which has other usual columns. A second round meets that.
+        for _ in range(2 if wanted else 0):
+            analysis = analysis.changed(analysis.choices.ticking(used, wanted), required=False)
             try:
                 space = analysis.prepared()
             except Refusal:  # Deriving it will say the same.
                 return analysis
-            ticked = {name for name, on in space.choosable_columns.items() if on}
-            if all(space.left_out.get(name) == "constant" for name in ticked.symmetric_difference(wanted)):
+            used = [name for name, on in space.choosable_columns.items() if on]
+            if all(space.left_out.get(name) == "constant" for name in set(used).symmetric_difference(wanted)):
                 return analysis
-        # Taking a column away may bring others in, which only a list of all can prevent.
         return self.changed({"columns": list(wanted), "most_variable": None})
+
+    def picked(self, change: Mapping[str, Any], earlier: Space) -> "Analysis":
+        """A change in the menus. The main ones have no entry for the default, so its value stands in."""
+        analysis = self.changed(change)
+        for name in change.keys() & {"method", "metric", "standardize"}:
+            if change[name] != self.typed.get(name):
+                unchosen = analysis.changed({name: KEYWORDS[name].default}, required=False)
+                with suppress(Refusal):
+                    space = unchosen.prepared(earlier)
+                    if change[name] == (
+                        default_method(space) if name == "method" else space.resolved.get(name)
+                    ):
+                        analysis = unchosen
+        return replace(analysis, typed=self.typed, required=[*change])
 
     def remedied(self, remedy: Remedy) -> "Analysis":
         """A remedy's rows, columns and kinds add to those that were named before."""

@@ -105,19 +105,27 @@ class Family:
             result._table_options = of_table(options)
             return result
 
-        return giving_way(attempt, choices, required)
+        return giving_way(attempt, self._own(choices), required)
 
     def prepare(
         self, data: Any, choices: Choices, required: Collection[str], earlier: Space | None = None
     ) -> Space:
         """The space that `derive` would cluster in."""
-        return giving_way(lambda given: self._space(data, self._checked(given), earlier), choices, required)
+        return giving_way(
+            lambda given: self._space(data, self._checked(given), earlier), self._own(choices), required
+        )
 
     def run(self, space: Space, keywords: Mapping[str, Any]) -> Any:
         return self.fit(space, checked(own(self.keywords), keywords))
 
     def units(self, space: Space) -> str:
         return f"{self.name}, {space.describe_measure()}"
+
+    def _own(self, choices: Choices) -> Choices:
+        """Without those in another method's units, which this one's checks need not even accept."""
+        return choices.without(
+            *(name for name, units in choices.units.items() if not units.startswith(f"{self.name},"))
+        )
 
     def _checked(self, given: Mapping[str, Any]) -> Options:
         keywords = self.all_keywords
@@ -132,8 +140,6 @@ class Family:
         if measure and measure.name not in self.measures:
             cause = f"{self.label} works with Euclidean distance, not {measure.label}. {ANY_MEASURE}"
             raise Conflict(cause, metric=None)
-        if not self.takes_gaps and given.get("missing") == "pairwise":
-            raise needs_complete_rows(self.label)
         return checked(keywords, {name: value for name, value in given.items() if name not in self.ignores})
 
     def _space(self, data: Any, options: Options, earlier: Space | None) -> Space:
@@ -146,9 +152,11 @@ class Family:
             # A method with a measure of its own asks only that the space has it, by default or not.
             if default and earlier.measure:
                 built["metric"], wanted["metric"] = earlier.measure.name, wanted.get("metric", default)
-            if same(built, wanted):
-                return earlier
-        return build_space(data, settled, default_metric=default)
+            earlier = earlier if same(built, wanted) else None
+        space = earlier or build_space(data, settled, default_metric=default)
+        if not self.takes_gaps and space.measuring and space.measuring.has_gaps:
+            raise needs_complete_rows(self.label)
+        return space
 
 
 # By name. `methods/registry.py` fills it, so that a result can run a method without importing it.

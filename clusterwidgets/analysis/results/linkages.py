@@ -1,5 +1,7 @@
 """Which hierarchical methods suit a table, and what they are given from it."""
 
+from typing import Any
+
 import numpy as np
 
 from clusterwidgets.analysis.inputs.space import Space
@@ -61,7 +63,9 @@ def offered_methods(space: Space) -> list[Method]:
 def job_for(space: Space, method: Method, beta: float | None) -> Job:
     if reason := why_unsuitable(method, space):
         any_measure = Remedy("Use DIANA, which takes any measure", method="diana")
-        raise Conflict(reason, any_measure, about="method", given=method.name, method=None)
+        is_measure = method.needs == "points" and space.measure is not None and not _is_euclidean(space)
+        giving_way: dict[str, Any] = dict.fromkeys(["method", "metric"] if is_measure else ["method"])
+        raise Conflict(reason, any_measure, about="method", given=method.name, **giving_way)
     points = _points(space) if method.needs == "points" else None
     if method.needs == "binary":
         values = space.values

@@ -63,7 +63,7 @@ export interface Header {
   leftOut: string;
   notes: string[];
   settings: Setting[];
-  /** The choices that hold and that the main menus do not show. */
+  /** The choices that the main menus do not show. */
   chosen: { keyword: string; text: string }[];
   columns: { name: string; used: boolean; reason: string }[];
 }

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.inputs.defaults import REDUCTIONS
+from clusterwidgets.analysis.inputs.defaults import REDUCTIONS, needs_complete_rows
 from clusterwidgets.analysis.inputs.keywords import of_table
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.lazy import row_blocks
@@ -29,6 +29,8 @@ FEW_CATEGORIES = 10
 
 def settled_options(data: Any, given: Options) -> dict[str, Any]:
     """The variables that TwoStep takes. Rows are compared by Gower's measure if some are categorical."""
+    if given["missing"] == "pairwise":
+        raise needs_complete_rows("TwoStep")
     table, options = as_frame(data), of_table(given)
     kinds = column_kinds(table, options.get("types"))
     columns, named = chosen_columns(table, options), named_columns(options)
