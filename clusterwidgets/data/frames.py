@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_bool
 
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
 from clusterwidgets.data.refusals import Refusal
@@ -45,6 +46,10 @@ def as_frame(data: Any) -> pd.DataFrame:
             ) from error
     if isinstance(frame.columns, pd.MultiIndex):
         frame.columns = frame.columns.to_flat_index()
+    # To pandas, a list of the names True and False would be a mask of rows.
+    if frame.columns.dtype.kind in "bO" and any(map(is_bool, names := frame.columns.tolist())):
+        names = [str(name) if is_bool(name) else name for name in names]
+        frame.columns = pd.Index(names, name=frame.columns.name, tupleize_cols=False)
     if not frame.columns.is_unique:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise ValueError(f"More than one column is named {listed(map(quoted, repeated))}. Rename them.")
@@ -58,6 +63,12 @@ def _from_arrow(data: Any) -> pd.DataFrame:
     if isinstance(data, pa.ChunkedArray):
         return data.to_pandas().to_frame().copy()
     table = data.to_frame() if hasattr(data, "to_frame") else data
+    # Arrow has no integers of 128 bits.
+    for name, kind in table.schema.items() if hasattr(table, "with_columns") else ():
+        if str(kind) in ("Int128", "UInt128"):
+            narrow = table[name].cast(int, strict=False)
+            fits = narrow.null_count() == table[name].null_count()
+            table = table.with_columns(narrow if fits else table[name].cast(float))
     # Polars keeps an Enum's order only through its own conversion.
     return (table if hasattr(table, "to_pandas") else pa.table(table)).to_pandas().copy()
 
