@@ -41,11 +41,12 @@ def encode(
         plain = [
             name not in levels and dtype not in unusual for name, dtype in zip(variables, dtypes, strict=True)
         ]
-        values = np.empty(chosen.shape)
+        values, labels = np.empty(chosen.shape), frame.attrs.get("value_labels", {})
         values[:, plain] = chosen.loc[:, plain].to_numpy(float)
         for position in np.flatnonzero(np.logical_not(plain)).tolist():
             name = variables[position]
-            values[:, position] = _as_numbers(chosen[name], names, levels.get(name))
+            column = chosen[name] if name in levels else _as_coded(chosen[name], labels.get(name))
+            values[:, position] = _as_numbers(column, names, levels.get(name))
     else:
         values = np.ascontiguousarray(chosen.to_numpy(float))
     require_moderate(values, names, variables, "Correct it, or make it empty (NaN) to leave the row out.")
@@ -66,6 +67,18 @@ def require_moderate(values: Floats, names: pd.Index, variables: Sequence[Hashab
             f"Column {quoted(variables[column])} is {what} in row {quoted(names[row])} "
             f"({counted(len(cells), 'such cell')} in all). {remedy}"
         )
+
+
+def _as_coded(column: pd.Series, labels: Mapping[Any, str] | None) -> pd.Series:
+    """A file's codes in place of their labels. Labels that several codes share are followed by the code."""
+    if not labels or not isinstance(column.dtype, pd.CategoricalDtype):
+        return column
+    codes = {
+        text: code
+        for code, label in labels.items()
+        for text in (label, f"{label} ({str(code).removesuffix('.0')})")
+    }
+    return column.map(lambda text: codes.get(text, text), na_action="ignore")
 
 
 def _as_numbers(column: pd.Series, names: pd.Index, levels: list[Any] | None) -> Floats:
