@@ -1,6 +1,6 @@
 """Files as users save them, in; a DataFrame whose dtypes tell each column's role, out."""
 
-from collections.abc import Mapping
+import re
 from typing import Any, Unpack
 
 import pandas as pd
@@ -8,16 +8,18 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.keywords import spelled_out
-from clusterwidgets.data.reading.options import NO_ROWS, Options, ReadingOptions
+from clusterwidgets.data.reading.options import EVERY, NO_ROWS, Options, ReadingOptions
 from clusterwidgets.data.reading.row_names import with_row_names
 from clusterwidgets.data.reading.source import content_of
 
 __all__ = ["read_table"]
 
+_STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0")
+
 
 @spelled_out()
 def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, SPSS or Parquet file. The content decides which, not the file's name.
+    """Read a CSV, text, Excel, OpenDocument, SPSS, Stata, ARFF or Parquet file, whatever its name.
 
     Where a file can be read in two ways, a ValueError names the place and the keyword that settles it.
 
@@ -33,40 +35,40 @@ def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
         >>> cw.read_table(b"city;rain\\nQuito;1,5\\nLoja;0,9")["rain"].to_dict()
         {'Quito': 1.5, 'Loja': 0.9}
     """
-    options = Options(given)
+    return read_with(source, Options(given))
+
+
+def read_with(source: Any, options: Options) -> pd.DataFrame:
     table = _read(content_of(source), options)
     require_columns(table, options.text, "text")
-    require_columns(table, options.na_values if isinstance(options.na_values, Mapping) else (), "na_values")
+    require_columns(table, (name for name in options.codes if name is not EVERY), "na_values")
     if not len(table):
         raise ValueError(NO_ROWS)
     for name in options.text:
         if not dtypes.is_string_dtype(table[name].dtype):
             table[name] = table[name].convert_dtypes().astype("string")
-    table.attrs.setdefault("notes", [])
     return with_row_names(table, options.index_col)
 
 
 def _read(content: bytes | str, options: Options) -> pd.DataFrame:
     # Each reader is imported on first use, with its library, to keep `import clusterwidgets` quick.
-    if isinstance(content, bytes) and content.startswith((b"$FL2", b"$FL3")):
-        from clusterwidgets.data.reading.spss import read_spss
+    if isinstance(content, bytes):
+        if content.startswith((b"$FL2", b"$FL3")):
+            from clusterwidgets.data.reading.spss import read_spss
 
-        return read_spss(content, options)
-    if isinstance(content, bytes) and content.startswith(b"PAR1") and b"\0" in content[-8:]:
-        from clusterwidgets.data.reading.parquet import read_parquet
+            return read_spss(content, options)
+        if _STATA.match(content):
+            from clusterwidgets.data.reading.stata import read_stata
 
-        return read_parquet(content, options)
+            return read_stata(content, options)
+        if content.startswith(b"PAR1") and b"\0" in content[-8:]:
+            from clusterwidgets.data.reading.parquet import read_parquet
 
-    from clusterwidgets.data.reading.columns import as_table
+            return read_parquet(content, options)
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from clusterwidgets.data.reading.workbook import read_workbook
 
-    if isinstance(content, bytes) and content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from clusterwidgets.data.reading.workbook import split_sheet
+            return read_workbook(content, options)
+    from clusterwidgets.data.reading.text import read_text
 
-        grid, sheets = split_sheet(content, options.sheet)
-        table = as_table(grid, options)
-        table.attrs |= sheets
-        return table
-
-    from clusterwidgets.data.reading.delimited import split_text
-
-    return as_table(split_text(content, options), options)
+    return read_text(content, options)

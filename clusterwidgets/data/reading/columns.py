@@ -1,8 +1,7 @@
 """From the cells of a table to typed columns."""
 
-import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -11,142 +10,146 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from clusterwidgets.data.messages import counted, quoted
-from clusterwidgets.data.reading.grid import Grid, emptied, mask, matches
-from clusterwidgets.data.reading.layout import find_table
-from clusterwidgets.data.reading.options import Ambiguous, Options
-from clusterwidgets.data.reading.spelling import MISSING_NUMBER, MISSING_TEXT, are_among, parse
+from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.reading import spelling
+from clusterwidgets.data.reading.codes import as_numbers, doubt_bare_codes
+from clusterwidgets.data.reading.dates import dated_if_days, written_dates
+from clusterwidgets.data.reading.grid import Column, Grid, emptied, mask, matches
+from clusterwidgets.data.reading.levels import whole_if_possible
+from clusterwidgets.data.reading.options import Options
+from clusterwidgets.data.reading.row_names import UNNAMED
+from clusterwidgets.data.reading.strays import stray_question
 from clusterwidgets.data.reading.survey import decimal_marks
-from clusterwidgets.data.refusals import Remedy
+from clusterwidgets.data.reading.totals import rows_but_totals
 
-# A stray cell this near an end of the table may belong to a title or a footnote.
-NEAR_THE_EDGE = 5
 FEW_COLUMNS = 50
 FEW_CATEGORIES = 100
-_TOTAL = re.compile(
-    r"(grand |sub)?total(s|e|es)?( (general|geral|nacional))?:?"
-    r"|sum(a|me)?|(ins)?gesamt|totaal|итого|[合总總]计|合計",
-    re.IGNORECASE,
-)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def as_table(grid: Grid, options: Options) -> pd.DataFrame:
-    names, body = find_table(grid, options)
-    numbers = {
-        i: _numbers(names[i], body, i, mark, options)
-        for i, mark in decimal_marks(names, body, options).items()
-    }
-    rows = _rows_but_totals(body, numbers) if options.skipfooter is None else slice(None)
-    table = pd.DataFrame(
-        {
-            name: _whole_if_possible(numbers[i][rows]) if i in numbers else _text(name, cells[rows], options)
-            for i, (name, cells) in enumerate(zip(names, body.columns, strict=True))
-        },
-        # Joining the columns into one block is slow for a long table, and pays off only for a wide one.
-        copy=len(names) > FEW_COLUMNS,
+def as_table(columns: list[Column], body: Grid, options: Options) -> pd.DataFrame:
+    names = [column.name for column in columns]
+    numbers = _numeric_columns(names, body, decimal_marks(columns, body, options), options)
+    body.notes.extend(
+        doubt_bare_codes(((name, numbers.get(i, body.columns[i])) for i, name in enumerate(names)), options)
     )
-    for name in (name for i, name in enumerate(names) if i not in numbers):
-        _warn_of_lookalikes(table[name], body)
-    table.attrs["notes"] = body.notes
+    for i, values in numbers.items() if options.codes else ():
+        values[np.isin(values, list(as_numbers(options.missing_words(names[i])).values()))] = np.nan
+    if options.skipfooter is None and (rows := rows_but_totals(body, numbers)) != slice(None):
+        body, numbers = body.rows(rows), {i: values[rows] for i, values in numbers.items()}
+
+    typed = _other_columns({i: each for i, each in enumerate(columns) if i not in numbers}, body, options)
+    for i, values in numbers.items():
+        values = whole_if_possible(values)
+        typed[names[i]] = values if options.dates == "iso" else dated_if_days(names[i], values, body)
+    # Joining the columns into one block is slow for a long table, and pays off only for a wide one.
+    table = pd.DataFrame({name: typed[name] for name in names}, copy=len(names) > FEW_COLUMNS)
+    table.attrs = {"notes": body.notes, **_declared(columns, typed)}
     return table
 
 
-def _numbers(name: str, body: Grid, column: int, mark: str, options: Options) -> NDArray[np.float64]:
-    codes, words = options.missing_codes(name)
-    cells = body.columns[column]
-    cells = emptied(cells, are_among(cells, MISSING_NUMBER + words))
-    if body.stored is not None and mark == ",":
-        cells = pc.if_else(body.stored[:, column], pc.replace_substring(cells, ".", ","), cells)
-    values = parse(cells, mark)
-    empty = np.isnan(values)
-    if empty.sum() > cells.null_count:
-        strays = np.flatnonzero(empty & mask(cells.is_valid()))
-        raise _stray_error(name, body, column, strays)
-    if codes:
-        values[np.isin(values, codes)] = np.nan
-    return values
+def _declared(columns: list[Column], typed: dict[str, Any]) -> dict[Hashable, Any]:
+    listed_words = [each.name for each in columns if each.levels and typed[each.name].dtype == "category"]
+    attrs = {
+        "variable_labels": {each.name: each.label for each in columns if each.label not in ("", each.name)},
+        "value_labels": {
+            name: dict(enumerate(levels, 1))
+            for name in listed_words
+            if (levels := typed[name].cat.categories).inferred_type == "string"
+        },
+        "roles": {each.name: each.role for each in columns if each.role},
+        "weight": next((each.name for each in columns if each.role == "weight"), None),
+    }
+    return {key: value for key, value in attrs.items() if value}
 
 
-def _stray_error(name: str, body: Grid, column: int, strays: NDArray[np.intp]) -> Ambiguous:
-    row = int(strays[0])
-    cell = body.columns[column][row].as_py()
-    text = cell[:60]
-    question = (
-        f"Column {quoted(name)} holds numbers, but {text!r} on {body.place(row)} is not written like them "
-        f"({counted(len(strays), 'such cell')} in all)."
-    )
-    remedies = [
-        Remedy("It means “no value”", na_values=[cell]),
-        Remedy("Keep the column as text", text=[name]),
-    ]
-    if row < NEAR_THE_EDGE:
-        remedies.append(Remedy("The table starts there", skiprows=int(body.lines[row]) - 1))
-    elif len(body) - row <= NEAR_THE_EDGE:
-        remedies.append(Remedy("The table ends above it", skipfooter=...))
-    return Ambiguous(question, *remedies)
+def _numeric_columns(
+    names: list[str], body: Grid, marks: dict[int, str], options: Options
+) -> dict[int, NDArray[np.float64]]:
+    numbers, flags = {}, {}
+    for i, mark in marks.items():
+        cells, words = body.columns[i], options.missing_words(names[i])
+        if body.stored is not None and mark == ",":
+            cells = pc.if_else(body.stored[:, i], pc.replace_substring(cells, ".", ","), cells)
+        # Codes that are numbers are blanked later, once it is known where they stand.
+        words = [word for word in words if word not in as_numbers(words)]
+        values = None if words else spelling.parse_plain(cells, mark)
+        if values is None:
+            cells = emptied(cells, spelling.are_among(cells, spelling.MISSING_NUMBER + words))
+            values = spelling.parse_plain(cells, mark)
+        if values is None:
+            values = spelling.parse(cells, mark)
+            flags[names[i]] = spelling.flags_in(cells.filter(~np.isnan(values)))
+            strays = np.flatnonzero(np.isnan(values) & mask(cells.is_valid()))
+            strays = strays[~spelling.are_missing(cells.take(strays), [])]
+            if len(strays) and options.loose:
+                values[strays] = spelling.parse_loosely(cells.take(strays), mark)
+                body.notes.append(
+                    f"In {quoted(names[i])}, {counted(len(strays), 'cell')} had to be read loosely."
+                )
+                strays = strays[np.isnan(values[strays])]
+            if len(strays):
+                raise stray_question(names, body, marks, i, strays, options)
+        numbers[i] = values
+    if seen := sorted({flag.strip() for each in flags.values() for flag in each}):
+        where = listed(quoted(name) for name, each in flags.items() if each)
+        body.notes.append(f"Numbers in {where} have flags ({listed(seen)}), which were passed over.")
+    return numbers
 
 
-def _whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:
-    whole = (values == np.round(values)).all() and np.abs(values).max() < 2**53
-    return values.astype(np.int64) if whole else values
+def _other_columns(columns: dict[int, Column], body: Grid, options: Options) -> dict[str, Any]:
+    texts = {each.name: _present(each.name, body.columns[i], options) for i, each in columns.items()}
+    kept = {each.name for each in columns.values() if each.is_text} | set(options.text)
+    free = [each.name for each in columns.values() if each.name not in kept and each.levels is None]
+    typed = written_dates({name: texts[name] for name in free}, body, options)
+    for column in (each for each in columns.values() if each.name not in typed):
+        cells = texts[column.name]
+        typed[column.name] = cells.to_pandas() if column.name in kept else _typed(column, cells)
+        if not pd.api.types.is_bool_dtype(typed[column.name].dtype):
+            _warn_of_lookalikes(column.name, cells, body)
+    return typed
 
 
-def _rows_but_totals(body: Grid, numbers: dict[int, NDArray[np.float64]]) -> slice:
-    """A first or last row named "Total" would be a cluster of its own."""
-    labels = [cells for i, cells in enumerate(body.columns) if i not in numbers]
-    for row, others in ((len(body) - 1, slice(-1)), (0, slice(1, None))) if len(body) > 2 else ():
-        label = next(filter(_TOTAL.fullmatch, (cells[row].as_py() or "" for cells in labels)), None)
-        if label is None:
-            continue
-        with np.errstate(invalid="ignore"):
-            adds_up = [
-                np.isclose(values[row], np.nansum(values[others]), rtol=0.002)
-                for values in numbers.values()
-                if abs(values[row]) > 0
-            ]
-        # Rates and averages stand beside the sums in such a row.
-        if any(adds_up):
-            body.notes.append(f"{body.place(row).capitalize()} holds totals and was left out.")
-            return others
-        if row and adds_up:
-            raise Ambiguous(
-                f"{body.place(row).capitalize()} is named {label!r} but is not the sum of the others.",
-                Remedy("Leave it out", skipfooter=1),
-                Remedy("Keep it", skipfooter=0),
-            )
-    return slice(None)
-
-
-def _text(name: str, cells: pa.ChunkedArray, options: Options) -> Any:
-    cells = emptied(cells, are_among(cells, options.missing_codes(name)[1]))
-    missing = are_among(cells, MISSING_TEXT)
+def _present(name: str, cells: pa.ChunkedArray, options: Options) -> pa.ChunkedArray:
+    unknown = [] if name in options.text else ["?"]
+    cells = emptied(cells, spelling.are_among(cells, options.missing_words(name) + unknown))
+    missing = spelling.are_among(cells, spelling.MISSING_TEXT)
     # Among two-letter codes, NA is Namibia or North America.
     if missing.any() and matches(cells, "[A-Z]{2}").sum() < len(cells) - cells.null_count:
         cells = emptied(cells, missing)
+    return cells if pc.all(pc.string_is_ascii(cells), min_count=0).as_py() else _composed(cells)
+
+
+def _typed(column: Column, cells: pa.ChunkedArray) -> pd.Series:
     present = cells.drop_null()
-    if name not in options.text and len(present):
-        first = present[0].as_py()
-        if first.lower() in ("true", "false") and matches(present, "(?i:true|false)").all():
-            flags = pc.equal(pc.utf8_lower(cells), "true").to_pandas()
-            return flags.astype("boolean") if cells.null_count else flags
-        if _ISO_DATE.match(first):
-            with suppress(pa.ArrowInvalid):
-                return cells.cast(pa.timestamp("us")).to_pandas().copy()
-    if not pc.all(pc.string_is_ascii(present), min_count=0).as_py():
-        cells = _composed(cells)
-    return cells.to_pandas()
+    if column.levels is not None:
+        return _categories(cells, column.levels)
+    if len(present) and all(matches(some, "(?i:true|false)").all() for some in (present[:1], present)):
+        flags = pc.equal(pc.utf8_lower(cells), "true").to_pandas()
+        return flags.astype("boolean") if cells.null_count else flags
+    # A few remarks in the margin all differ, yet do not name the rows.
+    is_margin = column.name.startswith(UNNAMED) and 2 * len(present) < len(cells)
+    return cells.to_pandas().astype("category") if is_margin else cells.to_pandas()
 
 
-def _warn_of_lookalikes(column: pd.Series, body: Grid) -> None:
-    categories = column.dropna().unique()
+def _categories(cells: pa.ChunkedArray, listed_levels: list[str]) -> pd.Series:
+    """In the order in which the file lists them; as numbers if they all are."""
+    levels = pd.Index(list(dict.fromkeys([*listed_levels, *sorted(cells.drop_null().unique().to_pylist())])))
+    codes = levels.get_indexer(pd.Index(cells.to_pandas()))
+    numbers: pd.Index = pd.Index(pd.to_numeric(levels.tolist(), errors="coerce"))
+    if numbers.hasnans or not numbers.is_unique:
+        return pd.Series(pd.Categorical.from_codes(codes, levels))
+    return pd.Series(pd.Categorical.from_codes(codes, numbers).reorder_categories(sorted(numbers)))
+
+
+def _warn_of_lookalikes(name: str, cells: pa.ChunkedArray, body: Grid) -> None:
+    categories = cells.unique().drop_null()
     seen: dict[str, str] = {}
-    for text in map(str, categories) if len(categories) <= FEW_CATEGORIES else ():
+    for text in categories.to_pylist() if len(categories) <= FEW_CATEGORIES else ():
         key = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
         # In codes of a letter or two, case can carry meaning.
         if len(key) > 2 and seen.setdefault(key, text) != text:
             body.warn(
-                f"Column {quoted(column.name)} holds both {seen[key]!r} and {text!r}, which count as "
+                f"Column {quoted(name)} holds both {seen[key]!r} and {text!r}, which count as "
                 "different categories. If they are one, spell them alike."
             )
             return

@@ -13,6 +13,18 @@ Positions = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
+class Column:
+    """What a file's heading says of a column."""
+
+    name: str
+    label: str = ""
+    is_text: bool = False
+    # For declared categories, those that are listed, if any are.
+    levels: list[str] | None = None
+    role: str = ""
+
+
+@dataclass(frozen=True)
 class Grid:
     """Columns of trimmed text, null where a cell is empty."""
 
@@ -27,12 +39,20 @@ class Grid:
     # Commas between fields make "1.234" a decimal, unless other cells say otherwise.
     comma_separated: bool = False
     notes: list[str] = field(default_factory=list)
+    # For the rows of data, how many rows of headings stood above them, and of notes below.
+    # None where the format itself says where they start and end.
+    headings: int | None = None
+    footers: int = 0
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def place(self, row: int) -> str:
         return f"{self.line_word} {self.lines[row]}"
+
+    def note_passed_over(self, row: int, cells: NDArray[np.object_]) -> None:
+        text = " ".join(filter(None, cells))
+        self.notes.append(f"{self.place(row).capitalize()} is not data and was passed over: {text[:60]!r}.")
 
     def warn(self, note: str) -> None:
         """For a reading that is likely, but that the user should check."""

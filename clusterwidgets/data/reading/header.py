@@ -1,4 +1,4 @@
-"""Which of the first rows holds the column names, if any does."""
+"""Which of the first rows are headings, if any are."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from clusterwidgets.data.messages import listed
 from clusterwidgets.data.reading.grid import Grid, Mask
 from clusterwidgets.data.reading.options import Ambiguous, Options
-from clusterwidgets.data.reading.spelling import MISSING_NUMBER, are_among, look_like_numbers, parse
+from clusterwidgets.data.reading.spelling import are_missing, look_like_numbers, parse
 from clusterwidgets.data.refusals import Remedy
 
 ROWS_LOOKED_AT = 100
 # A row with less than this share of the usual number of cells is no part of the table's top.
 WIDE_SHARE = 0.6
+ROWS_OF_NUMBERS = 2
 FIRST_YEAR, LAST_YEAR = 1800, 2100
 
 
@@ -35,33 +36,56 @@ class Top:
         cells, texts = grid.flat(), grid.texts()
         filled = texts != ""
         numbers = grid.by_cell(look_like_numbers(cells))
-        words = (
-            filled & ~numbers & ~grid.by_cell(are_among(cells, MISSING_NUMBER + options.all_missing_words))
-        )
+        words = filled & ~numbers & ~grid.by_cell(are_missing(cells, options.all_missing_words))
         lower = slice(len(grid) // 2, None)
         found = numbers[lower].sum(axis=0)
         return cls(grid, texts, filled, numbers, words, (found > 0) & (found >= words[lower].sum(axis=0)))
 
+    def variety(self, row: int) -> int:
+        return len(set(self.texts[row]) - {""})
 
-def find_header(top: Top, options: Options) -> tuple[int | None, int]:
-    """The row of names, and the first row of data."""
+    def values(self, rows: slice, columns: Mask) -> NDArray[np.float64]:
+        cells = self.grid.rows(rows).only_columns(np.flatnonzero(columns).tolist())
+        values = cells.by_cell(parse(cells.flat(), "."))
+        return np.where(np.isinf(values), np.nan, values)
+
+    def lacks_names(self, row: int) -> bool:
+        """Whether a name is absent or repeated. Columns of row names and of stray remarks need none."""
+        needed = self.numeric | (self.filled[len(self.filled) // 2 :].mean(axis=0) > 0.5)
+        needed[: self.numeric.argmax() or 1] = False
+        names = self.texts[row, needed]
+        return len(set(names) - {""}) < len(names)
+
+
+def find_header(top: Top, options: Options) -> range:
+    """The rows of headings. The data start where they stop, even if there are none."""
     start = _first_wide_row(top) if options.skiprows is None else 0
+    found = None if options.header is False else _first_headings(top, start, options)
+    if found is None:
+        start = _start_of_data(top, start)
+        return range(start, start)
+    first, stop = found.start, found.stop
+    while first and top.lacks_names(found.start) and _heads_groups(top, first - 1):
+        first -= 1
+    while stop < len(top.texts) - 1 and _continues_headings(top, range(first, stop)):
+        stop += 1
+    return range(first, min(first + options.header_rows, len(top.texts)) if options.header_rows else stop)
+
+
+def _first_headings(top: Top, start: int, options: Options) -> range | None:
     numbers, words = ((cells & top.numeric).sum(axis=1) for cells in (top.numbers, top.words))
-    if options.header is False:
-        return None, _start_of_data(top, start)
     if words[start] > numbers[start]:
-        header = start
-        if options.skiprows is None:
-            # Of several rows of words, such as groups, names and units, the names are the most varied.
-            end = next((row for row in range(start + 1, len(words)) if numbers[row] >= words[row]), start + 1)
-            header = max(range(start, end), key=lambda row: len(set(top.texts[row]) - {""}))
-        return header, header + 1 + _is_row_of_units(top, header + 1)
-    if options.header is True or _names_columns(top, start):
-        return start, start + 1
+        return range(start, start + 1)
+    # Column numbers, years or the date of an export may stand above the names.
+    for row in range(start + 1, min(start + 1 + ROWS_OF_NUMBERS, len(words) - 1)):
+        if words[row] == top.numeric.sum() and len(set(top.texts[row, top.numeric])) > 1:
+            return range(start, row + 1)
+    if options.header is True or options.header_rows or _names_columns(top, start):
+        return range(start, start + 1)
     # Few names are still names, if they stand right above the numbers.
     above = start - 1
     if start and words[above] > max(numbers[above], 1):
-        return above, start
+        return range(above, start)
     if start and options.sep is None and top.grid.comma_separated and top.texts.shape[1] == 2:
         raise Ambiguous(
             f"{top.grid.place(start).capitalize()} ({','.join(top.texts[start])}) could be two values, "
@@ -69,7 +93,34 @@ def find_header(top: Top, options: Options) -> tuple[int | None, int]:
             Remedy("Two values", sep=","),
             Remedy("One value", sep=";"),
         )
-    return None, _start_of_data(top, start)
+    return None
+
+
+def _heads_groups(top: Top, row: int) -> bool:
+    """Unlike a title, such a row has several cells, or one where the row below has none."""
+    own = top.filled[row, 1:]
+    adjoins = top.grid.lines[row + 1] == top.grid.lines[row] + 1
+    return bool(adjoins and (own.sum() > 1 or (own & ~top.filled[row + 1, 1:]).any()))
+
+
+def _continues_headings(top: Top, above: range) -> bool:
+    """Whether the next row holds names under a group's heading, or labels, categories or units."""
+    row = above.stop
+    words, numbers = top.words[row] & top.numeric, top.numbers[row] & top.numeric
+    if words.sum() > numbers.sum() and top.variety(row) > max(map(top.variety, above)):
+        return True
+    if numbers.any():
+        if numbers.sum() < 2 or not all(map(top.lacks_names, above)):
+            return False
+        years, data = top.values(slice(row, row + 2), numbers)
+        return _are_years(years) and not _are_years(data)
+    said = top.words[row]
+    if not said.any() or (top.texts[row + 1 :, said] == top.texts[row, said]).any(axis=0).mean() > 0.5:
+        return False
+    over_numbers = top.texts[row, words]
+    bracketed = len(over_numbers) > 0 and all(unit[0] in "([" for unit in over_numbers)
+    nameless = top.numeric.any() and not top.filled[row, 0] and top.filled[row + 1 :, 0].mean() > 0.5
+    return bool(bracketed or nameless or len(set(over_numbers)) > 1)
 
 
 def _first_wide_row(top: Top) -> int:
@@ -94,14 +145,6 @@ def _start_of_data(top: Top, start: int) -> int:
     return start
 
 
-def _is_row_of_units(top: Top, row: int) -> bool:
-    if row >= len(top.texts) - 1 or top.numbers[row].any():
-        return False
-    units = top.texts[row, top.words[row] & top.numeric]
-    bracketed = len(units) > 0 and all(unit[0] in "([" for unit in units)
-    return bracketed or (len(units) > 1 and not top.filled[row, ~top.numeric].any())
-
-
 def _names_columns(top: Top, row: int) -> bool:
     """Whether a row that has no words above the numbers, or few, is a header even so."""
     below = slice(row + 1, None)
@@ -111,14 +154,14 @@ def _names_columns(top: Top, row: int) -> bool:
     # Our own export of a table whose columns are numbered.
     if "cluster" in top.texts[row, top.numeric]:
         return True
-    numeric = np.flatnonzero(top.numbers[row] & top.numeric)
-    cells = top.grid.only_columns(numeric.tolist())
-    values = cells.by_cell(parse(cells.flat(), "."))
-    values[np.isinf(values)] = np.nan
-    names, data = values[row], values[below]
+    values = top.values(slice(row, None), top.numbers[row] & top.numeric)
+    names, data = values[0], values[1:]
     has_words = (top.words[row] & top.numeric).any()
     steps = np.diff(names)
     in_order = len(names) > 0 and ((steps > 0).all() or (steps < 0).all())
+    # The same years under each of several headings.
+    if len(data) and 2 * len(set(names)) <= len(names) > 3 and _are_years(names) and not _are_years(data[0]):
+        return True
     if not in_order or not len(data):
         if not has_words:
             return False

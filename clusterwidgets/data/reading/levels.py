@@ -1,7 +1,7 @@
-"""SPSS's measurement levels and value labels, as the dtypes that tell the package each column's role.
+"""The levels and value labels of SPSS and Stata, as the dtypes that tell the package each column's role.
 
 Declared levels cannot be taken on trust: old files call everything scale or everything nominal, and SPSS
-itself calls any variable with few values nominal. So the labels are read as well.
+itself calls any variable with few values nominal. Stata declares none. So the labels are read as well.
 """
 
 import re
@@ -10,7 +10,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pandas.api import types as dtypes
 
 # This many variables with one set of labels are the items of a questionnaire.
@@ -40,6 +42,14 @@ class Variable:
         return dtypes.is_numeric_dtype(self.values)
 
 
+def whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:
+    # The first value settles it for most columns of measurements.
+    whole = len(values) and float(values[0]).is_integer()
+    if whole and (values == np.round(values)).all() and np.abs(values).max() < 2**53:
+        return values.astype(np.int64)
+    return values
+
+
 def with_roles(variables: Mapping[str, Variable], show_labels: bool) -> dict[str, pd.Series]:
     levels = {variable.level for variable in variables.values() if variable.is_numeric}
     label_sets = Counter(tuple(variable.labels.items()) for variable in variables.values())
@@ -67,7 +77,7 @@ def _role(variable: Variable, levels_differ: bool, in_battery: bool) -> str:
         return "nominal" if declared_nominal and levels_differ else "as stored"
     unlabelled = set(values.unique()) - set(labels)
     if len(labels) > 2 and not unlabelled and _is_rating(labels, in_battery):
-        return "ordinal" if declared_nominal else "as stored"
+        return "as stored" if variable.level == "scale" else "ordinal"
     if unlabelled:
         # A code or two may have been forgotten; a scale is labelled at its ends, a quantity hardly at all.
         forgotten = len(unlabelled) < len(labels) / 2 and not _is_rating(labels, in_battery)

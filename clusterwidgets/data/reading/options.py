@@ -19,14 +19,11 @@ from clusterwidgets.data.keywords import (
     satisfying,
     whole,
 )
-from clusterwidgets.data.refusals import (
-    Refusal,
-    Remedy,
-)
+from clusterwidgets.data.refusals import Refusal, Remedy
 
 MAX_BYTES = 1_000_000_000
 MAX_CELLS = 200_000_000
-SEPARATOR_NAMES = {"Commas": ",", "Semicolons": ";", "Tabs": "\t", "Spaces": " ", "Vertical bars": "|"}
+FORMATS = "CSV, text, Excel, OpenDocument, SPSS, Stata, ARFF or Parquet"
 NO_ROWS = "The file has column names but no rows of data."
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -36,13 +33,22 @@ ENCODINGS = {
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
     "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp874": "Thai",
     "gb18030": "Simplified Chinese",
     "big5": "Traditional Chinese",
     "cp932": "Japanese",
     "cp949": "Korean",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
 }
 NAME_ENCODING = Remedy("Name the file's encoding", encoding=...)
+# Among the codes for no value, the key of those that hold in every column.
+EVERY = None
 
+_SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Vertical bars"}
+_DATES = [Option("dmy", "Day first"), Option("mdy", "Month first"), Option("iso", "Only 2024-01-31")]
 _HEADERS = [Option(True, "Column names"), Option(False, "Data")]
 _MARKS = [Option(".", "Point (1.5)"), Option(",", "Comma (1,5)")]
 
@@ -62,60 +68,77 @@ class ReadingOptions(TypedDict, total=False):
         Keyword("First line", SWITCH, "auto", none=False, shown=True, offers=lambda _: _HEADERS),
     ]
     """Whether the table starts with column names."""
+    header_rows: Annotated[int | None, Keyword("Lines of headings", whole(1), shown=True)]
+    """How many rows name and describe the columns."""
     sep: Annotated[
         str | None,
         Keyword(
             "Separator",
             satisfying(lambda sep: isinstance(sep, str) and len(sep.encode()) == 1, "one plain character"),
             shown=True,
-            offers=lambda _: [Option(mark, label) for label, mark in SEPARATOR_NAMES.items()],
+            offers=lambda _: [*starmap(Option, _SEPARATORS.items())],
         ),
     ]
-    """The character between the fields of a text file."""
+    """The character between the fields of a text file. A space stands for any run of spaces and tabs."""
     decimal: Annotated[str | None, Keyword("Decimal mark", one_of(*_MARKS), shown=True)]
     """For numbers such as 1.234, which read both ways."""
+    dates: Annotated[str | None, Keyword("Dates", one_of(*_DATES), shown=True)]
+    """The order in dates such as 1/4/2013; or iso, to take only 2013-04-01 and the like for dates."""
     encoding: Annotated[
         str | None, Keyword("Encoding", shown=True, offers=lambda _: [*starmap(Option, ENCODINGS.items())])
     ]
-    """The encoding of a text or SPSS file, such as cp1252."""
+    """The encoding of a text, SPSS or Stata file, such as cp1252."""
     skiprows: Annotated[int | None, Keyword("Lines above the table", whole(0), shown=True)]
     """How many lines to pass over first."""
     skipfooter: Annotated[int | None, Keyword("Lines below it", whole(0), shown=True)]
     """How many to pass over last, not counting empty ones."""
     na_values: Annotated[Any, Keyword("Codes for no value", Kind(form="names"), shown=True)]
-    """More codes that mean no value, such as 99: some, or a dict by column."""
+    """More codes that mean no value, such as 99: some, or a dict by column (as a flag, COLUMN=CODE)."""
+    loose: Annotated[bool, Keyword("Read <5 as 5, and - as 0", SWITCH, False, shown=True)]
+    """Among numbers, take the number in a cell such as <5 or 12 kg, and 0 for a lone dash."""
     text: Annotated[str | Iterable[Hashable] | None, Keyword("Text columns", NAMES)]
     """Columns to keep as text, however much they look like numbers."""
     value_labels: Annotated[bool, Keyword("Value labels", SWITCH, True)]
-    """False gives an SPSS file's codes in place of their labels."""
+    """False gives an SPSS or Stata file's codes in place of their labels."""
 
 
 READING = described(ReadingOptions)
 
 
 class Options(SimpleNamespace):
-    """The checked `ReadingOptions` as attributes, with their defaults."""
+    """The checked `ReadingOptions` as attributes, with their defaults.
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    `asks` is for the dashboard and the command line, which ask where Python would only warn.
+    """
+
+    def __init__(self, given: Mapping[str, Any], asks: bool = False) -> None:
         options = checked(READING, given)
-        super().__init__(**{**options.defaults, "text": [], **options})
+        super().__init__(**{**options.defaults, "text": [], **options}, asks=asks)
+        self.codes = codes_by_column(self.na_values)
 
     @property
     def all_missing_words(self) -> list[str]:
-        columns = self.na_values if isinstance(self.na_values, Mapping) else [None]
-        return [word for column in columns for word in self.missing_codes(column)[1]]
+        return [word for words in self.codes.values() for word in words]
 
-    def missing_codes(self, column: Hashable) -> tuple[list[float], list[str]]:
-        """The codes that mean "no value" in this column, as numbers and as text."""
-        given = self.na_values.get(column) if isinstance(self.na_values, Mapping) else self.na_values
-        words = [str(code).strip() for code in ([] if given is None else as_list(given))]
-        numbers = []
-        for word in words:
-            try:
-                numbers.append(float(word))
-            except ValueError:
-                continue
-        return numbers, words
+    def missing_words(self, column: Hashable) -> list[str]:
+        """The codes that mean "no value" in this column."""
+        return [*self.codes.get(EVERY, ()), *self.codes.get(column, ())]
+
+    def with_codes(self, words: list[str], columns: Iterable[Hashable]) -> Any:
+        """`na_values`, changed so that these words hold in these columns, and no longer in every one."""
+        codes = {**self.codes, EVERY: [word for word in self.codes.get(EVERY, ()) if word not in words]}
+        codes |= {column: [*codes.get(column, ()), *words] for column in columns}
+        codes = {column: each for column, each in codes.items() if each}
+        return codes[EVERY] if list(codes) == [EVERY] else codes
+
+
+def codes_by_column(na_values: Any) -> dict[Hashable, list[str]]:
+    given = na_values if isinstance(na_values, Mapping) else {EVERY: na_values}
+    return {
+        column: [str(code).strip() for code in as_list(codes)]
+        for column, codes in given.items()
+        if codes is not None
+    }
 
 
 def require_few_enough_cells(rows: int, columns: int) -> None:

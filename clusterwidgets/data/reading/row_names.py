@@ -9,8 +9,11 @@ from clusterwidgets.data.frames import require_columns
 
 # Names may repeat or be missing here and there, as two makers' cars can share one.
 DISTINCT_SHARE = 0.9
+# From this many different names on, one repeat is allowed even in a short table.
+FEW_NAMES = 5
 ROWS_LOOKED_AT = 10_000
-UNNAMED_FIRST = "Unnamed: 0"
+UNNAMED = "Unnamed: "
+UNNAMED_FIRST = f"{UNNAMED}0"
 
 
 def with_row_names(table: pd.DataFrame, index_col: Hashable) -> pd.DataFrame:
@@ -40,12 +43,16 @@ def _naming_column(table: pd.DataFrame) -> Hashable | None:
     """The first column of distinct words; else of distinct codes; else R's or pandas' row numbers."""
     texts = [name for name, dtype in table.dtypes.items() if dtypes.is_string_dtype(dtype)]
     distinct = [
-        name
-        for name in texts
-        if dtypes.infer_dtype(table[name]) == "string"
-        and table[name].nunique() >= DISTINCT_SHARE * len(table)
+        name for name in texts if dtypes.infer_dtype(table[name]) == "string" and _differ(table[name])
     ]
     words = [name for name in distinct if any(map(str.isalpha, table[name].dropna().iloc[0]))]
     first = table.iloc[:, 0]
     numbered = first.name == UNNAMED_FIRST and dtypes.is_integer_dtype(first) and first.is_unique
     return next(iter(words + distinct), UNNAMED_FIRST if numbered else None)
+
+
+def _differ(texts: pd.Series) -> bool:
+    count = texts.nunique()
+    return count >= DISTINCT_SHARE * len(texts) or (
+        count >= max(len(texts) - 1, FEW_NAMES) and not texts.hasnans
+    )

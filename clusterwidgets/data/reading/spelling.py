@@ -17,10 +17,17 @@ MISSING_NUMBER = [
 ]
 OTHER_MARK = {".": ",", ",": "."}
 UNITS = "%$€£¥₹"
+DASH = "[-−–—]"
+# What a statistical office says of a value, such as p for provisional. Several come in alphabetical order.
+FLAGS = "|".join(
+    letter + "".join(f"{later}?" for later in "bcdefnprsuz"[i + 1 :])
+    for i, letter in enumerate("bcdefnprsuz")
+)
 
 _UNIT = f"[{UNITS}]"
 _GAP = "[ \u00a0\u202f\u2009]"
 _MINUS = "[-−–]"
+_FLAG = rf"{_GAP}+(?:{FLAGS})|{_GAP}*(?:[(\[](?:{FLAGS})[)\]]|[*†‡]+)"
 _PROBED_CELLS = 100
 
 
@@ -36,7 +43,7 @@ def _pattern(mark: str) -> str:
     )
 
 
-_NUMBER = {mark: _pattern(mark) for mark in OTHER_MARK}
+_NUMBER = {mark: f"(?:{_pattern(mark)})(?:{_FLAG})?" for mark in OTHER_MARK}
 
 
 def are_numbers(cells: pa.ChunkedArray, mark: str) -> Mask:
@@ -51,6 +58,16 @@ def are_among(cells: pa.ChunkedArray, words: list[str]) -> Mask:
     return mask(pc.is_in(cells, pa.array(words, pa.string())))
 
 
+def are_missing(cells: pa.ChunkedArray, words: list[str]) -> Mask:
+    """Among numbers. Eurostat's colon may have a flag that says why."""
+    return are_among(cells, MISSING_NUMBER + words) | matches(cells, rf":{_GAP}*(?:{FLAGS}|@[A-Z])")
+
+
+def flags_in(cells: pa.ChunkedArray) -> list[str]:
+    flagged = cells.filter(matches(cells, f".*(?:{_FLAG})"))
+    return pc.struct_field(pc.extract_regex(flagged, f"(?P<flag>{_FLAG})$"), "flag").unique().to_pylist()
+
+
 def hold(cells: pa.ChunkedArray, characters: str) -> Mask:
     first_bytes = np.frombuffer(bytes(character.encode()[0] for character in characters), np.int8)
     if not any((part == byte).any() for part in raw_bytes(cells) for byte in first_bytes):
@@ -58,22 +75,44 @@ def hold(cells: pa.ChunkedArray, characters: str) -> Mask:
     return mask(pc.match_substring_regex(cells, f"[{characters}]"))
 
 
+def parse_plain(cells: pa.ChunkedArray, mark: str) -> NDArray[np.float64] | None:
+    """The quick way, for cells that are all empty or bare numbers."""
+    if mark == "," and hold(cells, ".").any():
+        return None
+    try:
+        # A cast that fails on every cell is slow, so a few go first.
+        for some in (cells[:_PROBED_CELLS], cells):
+            values = (some if mark == "." else _with_points(some)).cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return np.require(values.to_numpy(), requirements="W")
+
+
+def _with_points(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Commas as points. One pass over the memory is several times quicker than Arrow's over each cell."""
+    chunks = []
+    for chunk in cells.chunks:
+        *layout, text = chunk.buffers()
+        points = pa.py_buffer(bytes(text or b"").replace(b",", b"."))
+        chunks.append(pa.Array.from_buffers(chunk.type, len(chunk), [*layout, points], offset=chunk.offset))
+    return pa.chunked_array(chunks, cells.type)
+
+
 def parse(cells: pa.ChunkedArray, mark: str) -> NDArray[np.float64]:
     """The cells' values; NaN where one is empty or no number, or has another unit than the column."""
-    if mark == "." or not hold(cells, ".").any():
-        plain = cells if mark == "." else pc.replace_substring(cells, ",", ".")
-        try:
-            # A cast that fails on every cell is slow, so a few go first.
-            plain[:_PROBED_CELLS].cast(pa.float64())
-            return plain.cast(pa.float64()).to_numpy().copy()
-        except pa.ArrowInvalid:
-            pass
-    cells = emptied(cells, ~are_numbers(cells, mark))
+    cells = pc.replace_substring_regex(emptied(cells, ~are_numbers(cells, mark)), f"(?:{_FLAG})$", "")
     cells = emptied(cells, _in_another_unit(cells))
     negative = mask(pc.match_substring_regex(cells, rf"^(?:{_UNIT}{_GAP}*)?(?:{_MINUS}|\()|-$"))
     bare = pc.replace_substring_regex(cells, rf"^[^\d{mark}iI]+|{_GAP}|[{OTHER_MARK[mark]}'’{UNITS})]|-$", "")
     values = np.array(pc.replace_substring(bare, ",", ".").cast(pa.float64()))
     return np.where(negative, -values, values)
+
+
+def parse_loosely(cells: pa.ChunkedArray, mark: str) -> NDArray[np.float64]:
+    """The one number in "<5", "about 12", "12 kg" or "12[3]", and 0 for a dash; NaN for any other cell."""
+    before, after = r"^[<>~≈≤≥=]+ *|^\pL[\pL. ]* ", r" *(?:\+|\[[^]]*\]|\([^)]*\))$| \pL[\pL./ ]*$"
+    bare = pc.replace_substring_regex(emptied(cells, are_numbers(cells, mark)), f"{before}|{after}", "")
+    return np.where(matches(cells, DASH), 0, parse(bare, mark))
 
 
 def _in_another_unit(cells: pa.ChunkedArray) -> Mask:

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterwidgets.data.messages import quoted
-from clusterwidgets.data.reading.grid import Grid, Mask, mask, matches
+from clusterwidgets.data.reading.grid import Column, Grid, Mask, mask, matches
 from clusterwidgets.data.reading.options import Ambiguous, Options
-from clusterwidgets.data.reading.spelling import MISSING_NUMBER, are_among, are_numbers, hold
+from clusterwidgets.data.reading.spelling import are_missing, are_numbers, hold
 from clusterwidgets.data.refusals import Remedy
 
 SAMPLE_ROWS = 1_000
@@ -35,7 +35,7 @@ class Survey:
         marked = grid.by_cell(hold(cells, ".,")) & (point | comma)
         if grid.stored is not None:
             marked, point, comma = marked & ~grid.stored, point | grid.stored, comma | grid.stored
-        present = mask(cells.is_valid()) & ~are_among(cells, MISSING_NUMBER + options.all_missing_words)
+        present = mask(cells.is_valid()) & ~are_missing(cells, options.all_missing_words)
         return cls(grid, point, comma, marked, grid.by_cell(present) & ~point & ~comma)
 
     def is_numeric(self, column: int) -> bool:
@@ -53,19 +53,22 @@ class Survey:
         return None if not points + commas else "." if points >= commas else ","
 
 
-def decimal_marks(names: list[str], body: Grid, options: Options) -> dict[int, str]:
+def decimal_marks(columns: list[Column], body: Grid, options: Options) -> dict[int, str]:
     """The position of each numeric column, with its decimal mark."""
     sampled = len(body) > SAMPLE_ROWS
     rows = np.linspace(0, len(body) - 1, SAMPLE_ROWS).astype(np.intp)
     sample = Survey.of(body.rows(rows) if sampled else body, options)
     marks: dict[int, str] = {}
     shown, doubtful = set(), {}
+    names = [column.name for column in columns]
     for i, (name, cells) in enumerate(zip(names, body.columns, strict=True)):
+        if name in options.text or columns[i].is_text or columns[i].levels is not None:
+            continue
         survey, column = sample, i
         seen = (sample.with_point[:, i] | sample.words[:, i] | sample.with_comma[:, i]).sum()
         if sampled and seen < SAMPLE_ROWS / 50:
             survey, column = Survey.of(body.only_columns([i]), options), 0
-        if name in options.text or not survey.is_numeric(column):
+        if not survey.is_numeric(column):
             continue
         if not survey.marked[:, column].any() and _are_codes(cells, body, i):
             body.notes.append(f"Column {quoted(name)} holds codes, not amounts, and was kept as text.")

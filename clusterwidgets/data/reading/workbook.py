@@ -1,17 +1,30 @@
-"""One sheet of an Excel or OpenDocument workbook, as cells."""
+"""One sheet of an Excel or OpenDocument workbook."""
 
 import io
 import zipfile
+from contextlib import suppress
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
-from clusterwidgets.data.messages import did_you_mean, listed, quoted
+from clusterwidgets.data.messages import counted, did_you_mean, listed, quoted
+from clusterwidgets.data.reading.columns import as_table
+from clusterwidgets.data.reading.formulas import unworked_formulas
 from clusterwidgets.data.reading.grid import Grid, trimmed
-from clusterwidgets.data.reading.options import MAX_BYTES, require_few_enough_cells
+from clusterwidgets.data.reading.layout import find_table
+from clusterwidgets.data.reading.options import MAX_BYTES, Options, require_few_enough_cells
 from clusterwidgets.data.reading.spelling import look_like_numbers
 from clusterwidgets.data.refusals import Refusal
 
@@ -20,8 +33,8 @@ ROWS_LOOKED_AT = 50
 FEWEST_NUMBERS = 6
 
 
-def split_sheet(content: bytes, wanted: str | int | None) -> tuple[Grid, dict[str, Any]]:
-    """The cells, and for `attrs` the name of this sheet and of all."""
+def read_workbook(content: bytes, options: Options) -> pd.DataFrame:
+    wanted = options.sheet
     try:
         _require_small_enough_unpacked(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -37,7 +50,16 @@ def split_sheet(content: bytes, wanted: str | int | None) -> tuple[Grid, dict[st
         ) from error
     if wanted is None and len(names) > 1:
         grid.notes.append(f"Sheet {quoted(sheet.name)} was read, of {listed(map(quoted, names))}.")
-    return grid, {"sheet": sheet.name, "sheets": names}
+    if any(column.null_count for column in grid.columns) and (
+        cells := unworked_formulas(content, sheet.name)
+    ):
+        grid.warn(
+            f"The file stores no value for {counted(len(cells), 'formula')} ({listed(cells)}), so those "
+            "cells are empty. Open it in a spreadsheet program and save it, to have them worked out."
+        )
+    table = as_table(*find_table(grid, options), options)
+    table.attrs |= {"sheet": sheet.name, "sheets": names}
+    return table
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -76,7 +98,10 @@ def _name(wanted: str | int, names: list[str]) -> str:
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     require_few_enough_cells(sheet.height, sheet.width)
     return sheet
 
@@ -98,14 +123,40 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
 
 def _grid(sheet: CalamineSheet, most_rows: int | None = None) -> Grid:
     rows = sheet.to_python(nrows=most_rows)
+    top, left = sheet.start or (0, 0)
+    _fill_merged(rows, sheet, top, left)
     stored = np.zeros((len(rows), len(rows[0]) if rows else 0), bool)
     columns = []
     for i, cells in enumerate(zip(*rows, strict=True)):
         stored[:, i] = numbers = [type(cell) in (float, int) for cell in cells]
         values = np.array(cells, dtype=object)
         texts = np.full(len(cells), None, dtype=object)
-        texts[~stored[:, i]] = [str(cell) for cell in values[~stored[:, i]]]
-        digits = pa.array(np.where(numbers, values, 0).astype(float)).cast(pa.string())
+        texts[~stored[:, i]] = [_as_text(cell) for cell in values[~stored[:, i]]]
+        digits = _digits(np.where(numbers, values, 0).astype(float))
         columns.append(trimmed(pa.chunked_array([pc.coalesce(pa.array(texts, pa.string()), digits)])))
-    first = sheet.start[0] + 1 if sheet.start else 1
-    return Grid(columns, first + np.arange(len(rows)), "row", stored=stored)
+    return Grid(columns, top + 1 + np.arange(len(rows)), "row", stored=stored)
+
+
+def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, top: int, left: int) -> None:
+    """A value merged downwards holds in each row. Merged across, it is a title or a group's heading."""
+    with suppress(MergedCellsNotSupported):
+        for (first, column), (last, _) in sheet.merged_cell_ranges:
+            if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
+                for row in rows[first - top + 1 : last - top + 1]:
+                    row[column - left] = rows[first - top][column - left]
+
+
+def _as_text(cell: Any) -> str:
+    if not isinstance(cell, timedelta):
+        return str(cell)
+    minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
+    return f"{'-' * (cell.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+
+
+def _digits(values: np.ndarray) -> pa.Array:
+    """Arrow would give a long identifier an exponent."""
+    digits = pa.array(values).cast(pa.string())
+    long = (np.abs(values) >= 1e10) & (np.abs(values) < 2**63) & (values == np.round(values))
+    if not long.any():
+        return digits
+    return pc.if_else(long, pa.array(np.where(long, values, 0).astype(np.int64)).cast(pa.string()), digits)

@@ -109,4 +109,35 @@ def test_parquet(stored_index):
 def test_the_readers_are_not_imported_with_the_package():
     code = "import sys, clusterwidgets; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"chardet", "clevercsv", "pyreadstat", "python_calamine"} & set(loaded.split())
+    assert not {"chardet", "pyreadstat", "python_calamine"} & set(loaded.split())
+
+
+def test_a_value_merged_over_rows_holds_in_each():
+    book = openpyxl.Workbook()
+    for row in [
+        [],
+        [None, "A title"],
+        [None, "region", "rate", "x"],
+        *([None, "North", 0.5, x] for x in range(4)),
+    ]:
+        book.active.append(row)
+    for cells in ("B2:D2", "B4:B7", "C5:C6"):
+        book.active.merge_cells(cells)
+    book.save(content := io.BytesIO())
+    assert cw.read_table(content).to_dict("list") == {
+        "region": ["North"] * 4,
+        "rate": [0.5] * 4,
+        "x": [0, 1, 2, 3],
+    }
+
+
+def test_formulas_with_no_stored_value_are_named():
+    book = workbook(Clean=[["x", "y"], [1, None], [2, 3]], Sums=[["x", "y"], [1, "=A2*2"], [2, "=A3*2"]])
+    with pytest.warns(UserWarning, match=r"no value for 2 formulas \(B2, B3\)"):
+        cw.read_table(book, sheet="Sums")
+    assert cw.read_table(book, sheet="Clean").attrs["notes"] == []
+
+
+def test_a_duration_in_a_sheet_reads_as_it_is_shown():
+    rows = [["x", "worked"], [1, datetime.timedelta(hours=30, minutes=15)], [2, datetime.timedelta(hours=2)]]
+    assert cw.read_table(workbook(S=rows), index_col=False)["worked"].tolist() == ["30:15:00", "02:00:00"]

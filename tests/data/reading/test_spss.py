@@ -98,3 +98,27 @@ def test_the_weight_is_not_a_variable(save):
     table = cw.read_table(content)
     assert table.attrs["weight"] == "w"
     assert list(clustered(table)) == ["x", "y"]
+
+
+def test_times_and_dates_are_neither_wrapped_nor_clustered_on(save, tmp_path):
+    day = (pd.Timestamp(2020, 7, 1) - np.datetime64("1582-10-14", "s")).total_seconds()
+    columns = {"worked": [108_900, 60, np.nan], "day": [day] * 3, "quarter": [day] * 3, "x": [1.5, 2, 4]}
+    table = cw.read_table(
+        save(columns, variable_format={"worked": "TIME8", "day": "ADATE10", "quarter": "QYR8"})
+    )
+    assert table.iloc[0].tolist() == [pd.Timedelta("30:15:00"), *[pd.Timestamp(2020, 7, 1)] * 2, 1.5]
+    explorer = cw.explore(table)
+    assert explorer.partition.variables == ["x"]
+    for ending in ("csv", "xlsx", "sav"):
+        assert cw.read_table(explorer.save_table(tmp_path / f"out.{ending}"))["day"].equals(table["day"])
+    explorer.save(tmp_path / "out.cw")
+    assert cw.load(tmp_path / "out.cw").labels.equals(explorer.labels)
+
+
+def test_codes_that_share_a_label_are_still_numbers(save):
+    labels = {"g": {1: "Other", 2: "Other", 6: "Town", 7: "City"}}
+    table = cw.read_table(
+        save({"g": [1, 2, 6, 11]}, variable_value_labels=labels, variable_measure={"g": "nominal"})
+    )
+    assert table["g"].dtype == "category"
+    assert cw.hierarchical(table, types={"g": "numeric"}).cut(k=1).centers.iloc[0, 0] == pytest.approx(5)

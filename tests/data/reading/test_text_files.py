@@ -36,6 +36,19 @@ SAVINGS = {
     "semicolons": lambda t: t.to_csv(sep=";"),
     "decimal commas": lambda t: t.to_csv(sep=";", decimal=","),
     "quoted decimal commas": lambda t: t.to_csv(decimal=","),
+    "spaces": lambda t: t.to_csv(sep=" "),
+    "runs of spaces": lambda t: "  " + t.to_csv(sep="\t", quoting=csv.QUOTE_NONNUMERIC).replace("\t", "   "),
+    "spaces and tabs": lambda t: t.to_csv(sep=" ", quoting=csv.QUOTE_NONNUMERIC).replace('" ', '"\t'),
+    "spaces and decimal commas": lambda t: t.to_csv(sep=" ", decimal=","),
+    "spaces under a title": lambda t: "The report\n\n" + t.to_csv(sep=" "),
+    "lined up": lambda t: t.to_csv(sep="\t").replace("\t", "    "),
+    "lined up by tabs": lambda t: t.to_csv(sep="\t").replace("a\t", "a\t\t").replace("n\t", "n\t\t\t"),
+    "comments": lambda t: "# From a book, p. 3, 4, 5, 6\n#\n" * 150 + t.to_csv(),
+    "names in a comment": lambda t: "# From a book\n# " + t.to_csv(sep=" "),
+    "details with no gap": lambda t: "By:,me\nRows:,22\n" + t.to_csv(),
+    "column numbers": lambda t: ",".join(map(str, range(t.shape[1] + 1))) + "\n" + t.to_csv(),
+    "ruled footnote": lambda t: t.to_csv() + "______\n© An office\n",
+    "key to the flags": lambda t: t.to_csv() + "\nFlags\np,provisional\n",
     "all quoted": lambda t: t.to_csv(quoting=csv.QUOTE_ALL),
     "spaces before quotes": lambda t: t.to_csv(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "padded": lambda t: t.to_csv().replace(",", " , "),
@@ -73,16 +86,33 @@ def test_a_resaved_table_is_the_same_table(name, saving):
         ("utf-16", ["Ávila"]),
         ("cp1252", ["Cádiz", "León", "A Coruña"]),
         ("cp1252", ["München", "Köln"]),
-        ("cp1250", ["Łódź", "Kraków", "Gdańsk"]),
-        ("cp1251", ["Москва", "Тверь"]),
+        ("cp1252", ["São Tomé", "Côte d’Ivoire"]),
+        ("cp1251", ["Москва", "Тверь", "Казань", "Самара", "Пермь", "Воронеж", "Волгоград", "Краснодар"]),
         ("gbk", ["北京市", "天津市"]),
-        ("cp932", ["東京都", "大阪府"]),
     ],
 )
 def test_a_few_names_in_a_windows_encoding(encoding, names):
     table = cw.datasets.usarrests()
     table = table.rename(index=dict(zip(table.index[3:], names, strict=False)))
     assert_same(cw.read_table(table.to_csv().encode(encoding)), table)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1250", "Gdańsk"), ("cp932", "東京都"), ("big5", "臺北市")]
+)
+def test_a_wrong_guess_is_shown_and_the_keyword_settles_it(encoding, name):
+    content = cw.datasets.usarrests().rename(index={"Ohio": name}).to_csv().encode(encoding)
+    guessed = cw.read_table(content)
+    assert repr(guessed.index[34]) in guessed.attrs["notes"][0]
+    named = cw.read_table(content, encoding=encoding)
+    assert (named.index[34], named.attrs["notes"]) == (name, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_comes_late(encoding):
+    assert (
+        cw.read_table(("n,x\n" + "a,1\n" * 100_000 + "Cádiz,2\n").encode(encoding))["n"].iloc[-1] == "Cádiz"
+    )
 
 
 def test_a_named_encoding_is_obeyed():
@@ -107,7 +137,7 @@ def test_a_sparse_first_row_without_a_header_is_data():
 
 
 def test_r_row_names_have_no_field_in_the_header():
-    table = read('"a" "b"\n"x y" 1 2\n"z" 3 4.5\n', sep=" ")
+    table = read('"a" "b"\n"x y" 1 2\n"z" 3 4.5\n')
     assert table.to_dict("index") == {"x y": {"a": 1, "b": 2.0}, "z": {"a": 3, "b": 4.5}}
 
 
