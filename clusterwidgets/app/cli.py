@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -10,7 +11,7 @@ from clusterwidgets.analysis.methods.registry import KEYWORDS
 from clusterwidgets.app.flags import add_flags, as_flag, given
 from clusterwidgets.app.run import label_file
 from clusterwidgets.app.upload import DEFAULT_LIMIT_MB
-from clusterwidgets.data.reading.options import READING
+from clusterwidgets.data.reading.options import FORMATS, READING
 from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.payload.errors import sentence
 from clusterwidgets.version import __version__
@@ -30,7 +31,7 @@ def dashboard_parser() -> Parser:
         epilog="To label a file with no browser: clusterwidgets run FILE --k 4 --out labelled.csv",
     )
     add = parser.add_argument
-    add("file", nargs="?", metavar="FILE", help="a CSV, Excel, SPSS or Parquet file to open")
+    add("file", nargs="?", metavar="FILE", help=f"a {FORMATS} file to open")
     add("--port", type=int, default=8866, help="the first port to try (%(default)s)")
     add("--ip", default="127.0.0.1", help="the address to listen on (%(default)s: this computer only)")
     add(
@@ -50,7 +51,7 @@ def run_parser() -> Parser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="a CSV, Excel, SPSS or Parquet file")
+    add("file", metavar="FILE", help=f"a {FORMATS} file")
     add("--out", metavar="FILE", help="a .csv, .xlsx or .sav file; by default, CSV on standard output")
     add("--statistics", action="store_true", help="add each row's silhouette and distance to its centre")
     add("--quiet", action="store_true", help="print no summary")
@@ -66,7 +67,11 @@ def run_parser() -> Parser:
 def _run(words: Sequence[str]) -> None:
     arguments = run_parser().parse_args(words)
     reading, clustering = given(arguments, READING), given(arguments, KEYWORDS)
-    summary = label_file(arguments.file, arguments.out, reading, clustering, arguments.statistics)
+    with warnings.catch_warnings(record=True) as caught:
+        summary = label_file(arguments.file, arguments.out, reading, clustering, arguments.statistics)
+    for warning in dict.fromkeys(" ".join(str(each.message).split()) for each in caught):
+        if arguments.quiet or warning not in summary:
+            print(f"clusterwidgets: {warning}", file=sys.stderr)
     if not arguments.quiet:
         print(summary, file=sys.stderr)
 

@@ -1,16 +1,38 @@
-"""Reading a file so that it can be written again with its columns where they were."""
+"""Reading a file by choices that were typed, so that it can be written again with its columns in place."""
 
+import re
 from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
 
-from clusterwidgets.data.reading import read_table
+from clusterwidgets.data.reading import read_with
+from clusterwidgets.data.reading.options import EVERY, Options, codes_by_column
 from clusterwidgets.data.reading.row_names import UNNAMED_FIRST, naming_column, with_row_names
 
 
 def open_table(source: Any, **reading: Any) -> tuple[pd.DataFrame, Hashable | None]:
     """The table, and the column that names its rows, for `label`. One with no heading becomes the index."""
-    table = read_table(source, index_col=False, **reading)
+    codes = _by_column(reading.get("na_values") or [])
+    table = read_with(source, Options({**reading, "index_col": False, "na_values": codes}, asks=True))
     label = naming_column(table)
     return (with_row_names(table, label), None) if label == UNNAMED_FIRST else (table, label)
+
+
+def typed_codes(na_values: Any) -> list[str]:
+    """Codes for no value as they are typed: 99 for every column, and score=99 for one."""
+    return [
+        code if column is EVERY else f"{column}={code}"
+        for column, codes in codes_by_column(na_values).items()
+        for code in codes
+    ]
+
+
+def _by_column(typed: list[str]) -> dict[Hashable, list[str]]:
+    """A code that is given for some column holds only there, so an answer can be added to what was typed."""
+    pairs = {entry: pair for entry in typed if (pair := re.fullmatch(r"(.*\S) *= *(.+)", entry))}
+    placed = {pair[2] for pair in pairs.values()}
+    codes: dict[Hashable, list[str]] = {EVERY: [code for code in typed if code not in {*pairs, *placed}]}
+    for pair in pairs.values():
+        codes.setdefault(pair[1], []).append(pair[2])
+    return codes

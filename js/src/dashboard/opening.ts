@@ -27,7 +27,7 @@ export function opening({ limit, examples }: Offer, send: Send, take: (files: Fi
       h("b", {}, "Drop a file here"),
       choose,
       input,
-      h("p", {}, `CSV, Excel, SPSS or Parquet, up to ${formatCount(limit / 1e6)} MB`),
+      h("p", {}, `CSV, text, Excel, SPSS, Stata, ARFF or Parquet, up to ${formatCount(limit / 1e6)} MB`),
       h("small", {}, "The file is kept in memory only, until you close this page."),
     ),
     h("h3", {}, "Or try an example"),
