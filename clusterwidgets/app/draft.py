@@ -10,7 +10,7 @@ from clusterwidgets.analysis.inputs.choices import Choices, for_columns
 from clusterwidgets.analysis.inputs.defaults import is_precomputed
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.analysis import Analysis
-from clusterwidgets.app.opening import open_table
+from clusterwidgets.app.opening import open_table, typed_codes
 from clusterwidgets.payload.errors import buttons
 
 ROW_NAMES = "label"
@@ -100,13 +100,9 @@ class Draft:
         remedy = buttons(self.problem)[label]
         if self.table is not None:
             return replace(self, analysis=self.analysis.remedied(remedy))
-        # Lists add to those of earlier answers.
-        lists = {
-            key: [*self.reading.get(key, []), *new]
-            for key, new in remedy.change.items()
-            if isinstance(new, list)
-        }
-        return self.read({**remedy.change, **lists})
+        return self.read(
+            {key: typed_codes(to) if key == "na_values" else to for key, to in remedy.change.items()}
+        )
 
     def using(self, names: list[Hashable], used: bool) -> "Draft":
         assert self.table is not None

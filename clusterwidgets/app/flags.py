@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from clusterwidgets.analysis.methods.registry import KEYWORDS
+from clusterwidgets.app.opening import typed_codes
 from clusterwidgets.data.keywords import NAMES, Keywords, explained
 from clusterwidgets.data.reading.options import READING
 from clusterwidgets.data.refusals import Refusal
@@ -102,6 +103,8 @@ def as_flag(keyword: str, value: Any = ...) -> str:
         return f"no {flag_name(keyword)}"
     if isinstance(value, bool) and (KEYWORDS | READING)[keyword].takes.form == "switch":
         return flag_name(keyword if value else f"no_{keyword}")
+    if keyword == "na_values" and value is not ...:
+        value = typed_codes(value)
     if isinstance(value, Mapping):
         value = [f"{name}={each}" for name, each in value.items()]
     values = (

@@ -64,12 +64,15 @@ def describe(draft: Draft) -> dict[str, Any]:
 
 
 def _reading(draft: Draft) -> list[dict[str, Any]]:
-    controls = []
+    guess = None if draft.table is None else draft.table.attrs.get("guessed_encoding")
+    controls, reading = [], {"encoding": guess, **draft.reading}
     for name, keyword in READING.items():
         if keyword.shown:
             options = keyword.offers(None) if keyword.offers else keyword.takes.options
             menu = [Option(None, "Automatic"), *options] if options else []
-            controls.append(control(name, keyword, draft.reading.get(name), menu))
+            controls.append(control(name, keyword, reading.get(name), menu))
+            # A guess is put to the visitor, beside the note that shows a word as it was read.
+            controls[-1]["main"] = name == "encoding" and bool(reading.get(name))
     return controls
 
 

@@ -77,6 +77,15 @@ export function checking(send: Send) {
       label: value ?? "Choose…",
     }));
     const chooseSheet = (sheet: string | null) => send({ type: "read", change: { sheet } });
+    const controls = (main: boolean) =>
+      page.reading
+        .filter((each) => each.main === main)
+        .map((each) =>
+          field(
+            each.label,
+            settingControl(each, (to) => send({ type: "read", change: { [each.keyword]: to } })),
+          ),
+        );
     refill(
       top,
       h(
@@ -85,20 +94,14 @@ export function checking(send: Send) {
         h("h2", {}, page.name),
         h("p", {}, table?.size),
         sheets.length > 1 && field("Sheet", menu("Sheet", choices, page.sheet, chooseSheet)),
+        ...controls(true),
       ),
       table ? preview(table) : problem(page, send),
       Boolean(table?.notes.length) &&
         h("ul", { class: "cw-remarks" }, ...(table?.notes ?? []).map((note) => h("li", {}, note))),
     );
-    refill(
-      fields,
-      ...page.reading.map((each) =>
-        field(
-          each.label,
-          settingControl(each, (to) => send({ type: "read", change: { [each.keyword]: to } })),
-        ),
-      ),
-    );
+    refill(fields, ...controls(false));
+    fields.querySelector("input[type=text]")?.setAttribute("placeholder", "-1; age=99");
     reading.hidden = !page.reading.length;
     reading.open ||= !table && !page.answers.length;
     columns.element.hidden = table?.holds !== "variables";
