@@ -177,7 +177,7 @@ def test_a_labelled_variable_can_be_set_to_numbers():
     (visit := Visit()).upload((CASES / "labelled_survey.sav").read_bytes())
     page = visit.send("kind", column=6, kind="numeric")
     assert (page["problem"], page["table"]["columns"][6]["kind"]) == (None, "numeric")
-    part = visit.app._draft.analysis.derived()[1].cut(k=1)
+    part = visit.explore().tree.cut(k=1)
     stored = pyreadstat.read_sav(CASES / "labelled_survey.sav")[0]
     assert part.centers["p1"].iloc[0] == pytest.approx(stored["p1"][part.labels.notna()].mean())
     assert str(part.space.names[0]) == "1001"

@@ -63,6 +63,8 @@ def conventions(space: Space) -> list[Option]:
 
 def divisors(space: Space) -> list[Option]:
     names = names if 1 < len(names := numeric(space)) <= MENU_COLUMNS else []
+    # A column that is only called numeric may hold labels.
+    names = [name for name in names if space.table[name].dtype.kind in "biuf"]
     positive = [name for name in names if type(name) in (str, int) and space.table[name].min() > 0]
     return [Option(None, "Nothing"), *(Option(name, str(name)) for name in positive)]
 
