@@ -34,7 +34,7 @@ def _to_mean(partition: Partition, rows: Ints) -> Floats:
     assert measuring is not None
     items, metric = measuring.items[rows], measuring.metric(gaps=False)
     weights = weights[rows] if weights is not None and weights[rows].any() else None
-    mean = np.average(items, axis=0, weights=weights, keepdims=True)
+    mean = measuring.centres(items, np.ones(len(rows), np.intp), 1, weights)
     return metric.kernel(metric.pack(metric.embed(items)), metric.pack(metric.embed(mean)))[:, 0]
 
 

@@ -14,14 +14,11 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.choices import same
 from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.reduction.pca import components_of
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.engine.arrays import Ints
-from clusterwidgets.engine.multivariate.components import (
-    Components,
-    principal_components,
-    principal_coordinates,
-)
+from clusterwidgets.engine.multivariate.components import Components
 from clusterwidgets.engine.multivariate.embedding import umap_is_installed
 from clusterwidgets.engine.validity.squares import explained_shares
 from clusterwidgets.payload.columns import annotation_column, numeric_column, title
@@ -116,9 +113,7 @@ class Scene:
     @cached_property
     def components(self) -> Components:
         most = MOST_VARIABLES if len(self.space.variables) <= MOST_VARIABLES else 10
-        if self.space.coordinates is None:
-            return principal_coordinates(self.space.distances, 10)
-        return principal_components(self.space.coordinates, most)
+        return components_of(self.space, most, 10)
 
     @cached_property
     def _variables_by_importance(self) -> Ints:

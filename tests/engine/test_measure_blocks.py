@@ -1,6 +1,7 @@
 """What every source of distances promises, whichever blocks it is asked for."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
@@ -43,6 +44,8 @@ def test_blocks_are_exactly_symmetric_and_duplicates_are_at_zero(measure, width,
     options |= {
         key: value for key, value in [("p", 3), ("weights", rng.random(width))] if key in measure.keywords
     }
+    if measure.on_globe:
+        table = pd.DataFrame(table[:, :2], columns=["lat", "lon"])
     whole = assert_consistent(build_space(table, options).distances)
     if measure.name not in NOT_ZERO_FOR_DUPLICATES:
         assert whole[0, -2] == whole[12, -1] == 0

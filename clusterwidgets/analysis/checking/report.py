@@ -34,6 +34,8 @@ CHECKS = (
     jointly.redundancy,
     jointly.size_factor,
 )
+# Degrees can be neither transformed nor left out.
+PLACE_CHECKS = (singly.missing_values, jointly.unusual_rows)
 HOPKINS_DIMENSIONS = 10
 PRINTED_FOR_TOPIC = 5
 
@@ -55,8 +57,9 @@ class Check(Documented):
     def all_findings(self) -> list[Finding]:
         """The findings as objects, warnings first."""
         found: list[Finding] = []
-        with task("Checking the data", len(CHECKS) + 1) as advance:
-            for each in CHECKS if self.variables.names else ():
+        checks = PLACE_CHECKS if self.space.on_globe else CHECKS
+        with task("Checking the data", len(checks) + 1) as advance:
+            for each in checks if self.variables.names else ():
                 found += each(self.variables)
                 advance(1)
             found += jointly.tendency(self.hopkins, self.space.item_noun)

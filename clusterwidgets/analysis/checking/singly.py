@@ -46,7 +46,7 @@ def missing_values(variables: Variables) -> Iterator[Finding]:
             topic,
             "warning" if len(dropped) > 0.05 * n else "note",
             f"Empty cells leave {len(dropped):,} of {n:,} rows without a cluster: {names}.",
-            remedies=[IMPUTE] if space.preparation.recipe.missing == "drop" else [],
+            remedies=[IMPUTE] if space.preparation.recipe.missing == "drop" and not space.on_globe else [],
         )
     counts, alone = empty.sum(axis=0), empty[empty.sum(axis=1) == 1].sum(axis=0)
     treatment = {"impute": "A typical value stands in.", "pairwise": "Distances skip them pair by pair."}

@@ -9,6 +9,7 @@ import pandas as pd
 from clusterwidgets.analysis.describing.crosstab import describe_p
 from clusterwidgets.analysis.describing.features import Clusters, Features, cluster_index
 from clusterwidgets.analysis.describing.summary import category_lines
+from clusterwidgets.analysis.inputs.places import counted_like
 from clusterwidgets.data.encoding import encode
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.messages import counted, listed, quoted
@@ -161,6 +162,9 @@ class Discriminant:
         require_columns(frame, known.names, "The rule")
         levels = {known.names[column]: found for column, found in known.levels.items()}
         values = encode(frame, frame.index, known.names.tolist(), levels)
+        if self._space.on_globe:
+            longitude = known.names.isin(self._space.variables[1:])
+            values = np.where(longitude, counted_like(self._space.values[:, 1], values), values)
         x = _design(replace(known, values=values))[0][:, self._varying]
         points = self._rule.project(np.where(np.isnan(x), self._rule.centre, x))
         numbers = np.where(np.isnan(x).all(axis=1), 0, self._numbers[self._rule.classify(points)])

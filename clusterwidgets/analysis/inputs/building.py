@@ -11,6 +11,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.defaults import is_precomputed, measure_of, recipe_of
 from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.analysis.inputs.measuring import fit_measure, refusal_for
+from clusterwidgets.analysis.inputs.places import as_places, default_places, place_recipe, unbroken
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.case_weights import of_rows, read_case_weights, weight_column
 from clusterwidgets.data.encoding import Unfit
@@ -29,7 +30,7 @@ from clusterwidgets.data.refusals import (
 from clusterwidgets.data.roles import column_kinds, row_names
 from clusterwidgets.data.variables import named_columns, usable_columns
 from clusterwidgets.engine.arrays import Ints
-from clusterwidgets.engine.measures import Measure
+from clusterwidgets.engine.measures import GREAT_CIRCLE, Measure
 from clusterwidgets.engine.measures.proximity import Proximity
 from clusterwidgets.engine.measures.source import MatrixDistances
 
@@ -68,13 +69,20 @@ def build_space(
         measure, ignored = measure_of(wanted, kinds, options)
     _require_applicable(measure, options)
     recipe = recipe_of(wanted, measure, ignored, options)
+    if measure.on_globe:
+        recipe = place_recipe(wanted, recipe, options)
     case_weights = read_case_weights(table, names, options)
     try:
         prepared = prepare(wanted, wanted_names, kinds, recipe)
     except Unfit as unfit:
         usable = usable_columns(wanted, kinds, recipe.takes, recipe.codes)
         raise _without_unfit(unfit, usable, options) from None
-    prepared = replace(prepared, rows=kept[prepared.rows])
+    if pair := default_places(wanted, prepared, options):
+        if default_metric:
+            options["metric"] = default_metric
+        else:
+            measure, prepared = GREAT_CIRCLE, as_places(wanted, wanted_names, kinds, prepared, pair)
+    prepared = replace(unbroken(prepared) if measure.on_globe else prepared, rows=kept[prepared.rows])
     if options.get("metric") is None and looks_like_distances(prepared.values):
         raise Refusal(
             "This table is square and symmetric with a zero diagonal, like a matrix of distances.",

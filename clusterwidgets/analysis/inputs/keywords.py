@@ -36,11 +36,11 @@ def _to_variables(measure: Measure | None, options: Options) -> bool:
 
 
 def _to_quantities(measure: Measure | None, options: Options) -> bool:
-    return measure is not None and measure.takes != "binary"
+    return measure is not None and measure.takes != "binary" and not measure.on_globe
 
 
 def _to_coordinates(measure: Measure | None, options: Options) -> bool:
-    return measure is not None and measure.takes == "numbers"
+    return measure is not None and measure.takes == "numbers" and not measure.on_globe
 
 
 def _to_rows(applies: Applies) -> Applies:
@@ -81,8 +81,8 @@ class TableOptions(TypedDict, total=False):
         ),
     ]
     """A measure such as "manhattan", "pearson", "gower" or "jaccard"; a function of two rows; or
-    "precomputed" for a matrix. Default: Euclidean for numbers, simple matching for binary variables, and
-    Gower for categories."""
+    "precomputed" for a matrix. Default: Euclidean for numbers, simple matching for binary variables,
+    Gower for categories, and "great_circle" for a latitude and a longitude."""
     p: Annotated[float | None, Keyword("Power p", POSITIVE, 2, applies=_to_measures_with("p"), shown=True)]
     """For the Minkowski and power measures."""
     r: Annotated[float | None, Keyword("Root r", POSITIVE, 2, applies=_to_measures_with("r"), shown=True)]

@@ -12,13 +12,15 @@ from clusterwidgets.data.keywords import Options
 from clusterwidgets.data.messages import counted, quoted
 from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.refusals import Conflict, Refusal, Remedy
-from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures import Measure
 from clusterwidgets.engine.measures.kernels import allowing_gaps, followed_by
 from clusterwidgets.engine.measures.metric import Metric, Parameters
 from clusterwidgets.engine.measures.proximity import Proximity
 from clusterwidgets.engine.measures.source import Distances, PointDistances
+from clusterwidgets.engine.measures.sphere import places_above, points_of
 from clusterwidgets.engine.multivariate.factors import Factors, fit_factors
+from clusterwidgets.engine.validity.squares import cluster_means
 
 EUCLIDEAN = Remedy("Use Euclidean distance", metric="euclidean")
 
@@ -61,7 +63,15 @@ class Measuring:
 
     def locate(self, items: Floats) -> Floats:
         """The coordinates of these items, or of new ones."""
+        if self.measure.on_globe:
+            return points_of(items)
         return items @ self.factors.basis.T if self.factors else _stretched(items, self.stretch)
+
+    def centres(self, items: Floats, labels: Ints, k: int, weights: Floats | None = None) -> Floats:
+        """The middle of each of clusters 1..k, as an item."""
+        if self.measure.on_globe:
+            return places_above(cluster_means(points_of(items), labels, k, weights))
+        return cluster_means(items, labels, k, weights)
 
 
 def fit_measure(

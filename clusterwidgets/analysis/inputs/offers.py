@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from clusterwidgets.analysis.inputs.defaults import codes_of
+from clusterwidgets.analysis.inputs.places import pair_among
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.encoding import encode, levels_of
 from clusterwidgets.data.keywords import Option
+from clusterwidgets.data.places import are_degrees
 from clusterwidgets.data.transforms import ANTILOG, TRANSFORMS
 from clusterwidgets.data.variables import Takes, of_kind, usable_columns, without
 from clusterwidgets.engine.arrays import Floats
@@ -53,6 +55,8 @@ def has_empty_cells(space: Space) -> bool:
 
 def treatments(space: Space) -> Sequence[Option]:
     assert space.measuring is not None
+    if space.on_globe:
+        return TREATMENTS[:1]
     return TREATMENTS if space.measuring.measure.pairwise and not space.measuring.factors else TREATMENTS[:2]
 
 
@@ -85,10 +89,13 @@ def measures(space: Space) -> list[Measure]:
     mostly_binary = len(_taken(space, "binary")) >= max(len(space.preparation.variables) / 2, 2)
     n, width = numbers.shape
     whole = not (np.abs(numbers - np.rint(numbers)) > 0).any()
-    requirements = {requirement for measure in MEASURES for requirement in measure.requires}
+    requirements = {each for measure in MEASURES if not measure.on_globe for each in measure.requires}
     broken = {requirement for requirement in requirements if width and requirement.broken(numbers).any()}
 
     def suits(measure: Measure) -> bool:
+        if measure.on_globe:
+            pair = None if space.of_columns else pair_among(space.table, space.options)
+            return pair is not None and are_degrees(space.table, pair)
         if measure.takes == "binary":
             return mostly_binary
         if measure.takes == "any":
@@ -129,7 +136,7 @@ def _taken(space: Space, takes: Takes) -> list[Hashable]:
 
 def _as_numbers(space: Space) -> Floats:
     """The items as a measure for numbers would get them, before any scaling."""
-    if space.measure and space.measure.takes == "numbers":
+    if space.measure and space.measure.takes == "numbers" and not space.on_globe:
         return space.values
     columns = _taken(space, "numbers")
     ordinal = set(of_kind(space.kinds, "ordinal"))

@@ -61,6 +61,11 @@ class Space:
         return self.measuring.measure if self.measuring else None
 
     @property
+    def on_globe(self) -> bool:
+        """Then the coordinates are points in 3-D, and not one column a variable."""
+        return self.measure is not None and self.measure.on_globe
+
+    @property
     def convention(self) -> str | None:
         return self.options.get("convention")
 
@@ -190,7 +195,9 @@ class Space:
         steps, measure, factors = self.preparation, self.measuring.measure, self.measuring.factors
         powers = [f"{key}={self.options[key]:g}" for key in ("p", "r") if key in measure.keywords]
         parts = [f"{measure.label} distance", *powers, *altered, *steps.derivation.describe(steps.variables)]
-        if measure.takes == "numbers":
+        if measure.on_globe:
+            parts[0] += " in km"
+        elif measure.takes == "numbers":
             parts.append(steps.standardization.label.lower() + (" by row" if steps.recipe.by_rows else ""))
         if steps.weights is not None:
             parts.append("weighted variables")

@@ -1,5 +1,6 @@
 """`pca`: principal components of a table's variables, or principal coordinates of its distances."""
 
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -47,12 +48,13 @@ class PCA(Documented):
             )
             scores = rotation.scores(space.coordinates) if rotation else space.measuring.items
             self._found = Components(factors.variances, factors.total_variance, scores, factors.loadings)
-        elif space.coordinates is not None:
-            self._title, prefix = "Principal components", "PC"
-            self._found = principal_components(space.coordinates)
         else:
-            self._title, prefix = "Principal coordinates", "PCo"
-            self._found = principal_coordinates(space.distances, MOST_COORDINATES)
+            self._found = components_of(space, None, MOST_COORDINATES)
+            self._title, prefix = (
+                ("Principal coordinates", "PCo")
+                if self._found.loadings is None
+                else ("Principal components", "PC")
+            )
         self._names = pd.Index(
             [f"{prefix}{i + 1}" for i in range(len(self._found.variances))], name="component"
         )
@@ -129,7 +131,8 @@ class PCA(Documented):
         if seed not in self._screes:
             whole = PCA(without_reduction(self.space)) if self._factors else self
             total = whole._found.total_variance
-            self._screes[seed] = scree_table(whole.eigenvalues, total, whole.space.coordinates, seed)
+            variables = None if whole.space.on_globe else whole.space.coordinates
+            self._screes[seed] = scree_table(whole.eigenvalues, total, variables, seed)
         return self._screes[seed].copy()
 
     def retained(self, seed: int = 0) -> pd.Series:
@@ -142,7 +145,7 @@ class PCA(Documented):
         By default, as many as Kaiser's rule keeps. Their `correlations` are SPSS's rotated component matrix.
         """
         space = without_reduction(self.space)
-        if space.coordinates is None:
+        if space.coordinates is None or space.on_globe:
             raise ValueError(
                 "Principal coordinates have no loadings to rotate. Use complete numeric variables."
             )
@@ -207,11 +210,17 @@ def without_reduction(space: Space) -> Space:
     return build_space(space.table, {**space.options, **dropped, **fixed, "metric": "euclidean"})
 
 
-def leading_scores(space: Space, most: int) -> Floats:
-    """The items on their first principal components or, without complete variables, coordinates."""
+def components_of(space: Space, most: int | None, most_coordinates: int) -> Components:
+    """Principal components or, without complete variables, principal coordinates."""
     if space.coordinates is None:
-        return principal_coordinates(space.distances, most).scores
-    return principal_components(space.coordinates, most).scores
+        return principal_coordinates(space.distances, most_coordinates)
+    found = principal_components(space.coordinates, most)
+    # The axes of a globe are none of the variables.
+    return replace(found, loadings=None) if space.on_globe else found
+
+
+def leading_scores(space: Space, most: int) -> Floats:
+    return components_of(space, most, most).scores
 
 
 def _has_numbers_behind_its_default(space: Space) -> bool:
@@ -221,6 +230,6 @@ def _has_numbers_behind_its_default(space: Space) -> bool:
     ):
         return False
     if space.measure.takes == "numbers":
-        return space.convention == "spss"
+        return space.convention == "spss" or space.on_globe
     numbers = usable_columns(space.table, space.kinds, "numbers", Codes())
     return bool(numbers) and set(named_columns(space.options)).issubset(numbers)

@@ -75,7 +75,11 @@ def new_items(space: Space, new: Any) -> NewItems:
     if space.of_columns:
         index, (items, usable) = frame.columns, _prepared_columns(space, frame)
     else:
-        frame = with_column_names(frame, space.variables, list(space.table.columns))
+        # Places are held latitude first, whatever the table's order.
+        order = (
+            [name for name in space.table if name in space.variables] if space.on_globe else space.variables
+        )
+        frame = with_column_names(frame, order, list(space.table.columns))
         index, (items, usable) = frame.index, space.preparation.replay(frame)
     if not usable.any():
         return NewItems(space, index, usable, space.measuring.items[:0])
@@ -92,7 +96,8 @@ def assign(space: Space, members: Ints, k: int, new: Any) -> tuple[Ints, pd.Inde
     # Under absolute correlation, opposite profiles share a cluster and cancel in its centre.
     cancels = space.proximity.absolute and space.proximity.ceiling
     if space.measuring and space.coordinates is not None and not cancels:
-        return found.place_among(cluster_means(space.measuring.items, members, k), nearest), found.index
+        centres = space.measuring.centres(space.measuring.items, members, k)
+        return found.place_among(centres, nearest), found.index
     return found.place(lambda block: nearest(cluster_means(block.T, members, k).T)), found.index
 
 

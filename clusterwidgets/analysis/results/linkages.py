@@ -1,5 +1,6 @@
 """Which hierarchical methods suit a table, and what they are given from it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage import METHODS, Method
 from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Job, Merges
 from clusterwidgets.engine.measures.source import PointDistances
+from clusterwidgets.engine.measures.sphere import chords_of
 
 DEFAULT_METHODS = {"r": "complete", "spss": "average"}
 # Menus leave out what needs a matrix of distances beyond this many rows.
@@ -72,15 +74,22 @@ def job_for(space: Space, method: Method, beta: float | None) -> Job:
         points = np.where(np.isnan(values), np.nan, values == np.fmax.reduce(values, axis=0))
     beta = CUSTOMARY_BETA if beta is None else float(beta)
     origin = float(space.proximity.own_values(np.zeros(1))[0])
-    return Job(space.distances, points, beta, space.convention, origin, space.proximity.is_similarity)
+    job = Job(space.distances, points, beta, space.convention, origin, space.proximity.is_similarity)
+    if chords := chords_of(space.distances):
+        # Centres lie inside the globe, and the nearest or farthest pair is the same by chord as by arc.
+        if method.needs == "points" or (method.geometric and not space.convention):
+            return replace(job, distances=chords)
+        if (method.connected or method.name == "complete") and not space.convention:
+            return replace(job, distances=chords, for_arcs=True)
+    return job
 
 
 def _is_euclidean(space: Space) -> bool:
-    return space.measure is not None and space.measure.name in ("euclidean", "sqeuclidean")
+    return space.measure is not None and space.measure.name in ("euclidean", "sqeuclidean", "great_circle")
 
 
 def _points(space: Space) -> Floats | None:
-    distances = space.distances
+    distances = chords_of(space.distances) or space.distances
     if isinstance(distances, PointDistances) and distances.metric.form in ("euclidean", "sqeuclidean"):
         return distances.points
     return None

@@ -103,11 +103,13 @@ class Partition(Described, Documented):
         """Each cluster's mean of each variable, in original units.
 
         An ordinal variable gives its mean level, counted from 1 unless the levels are numbers; a true or
-        false one, its share; and any other category, its commonest.
+        false one, its share; and any other category, its commonest. Places give their middle on the globe.
         """
         if not self.space.variables:
             raise ValueError("Clusters made from precomputed distances have no variables, so no centres.")
         space = self.space
+        if space.on_globe:
+            return pd.DataFrame(self._central_places(), self._clusters, space.variables)
         means = cluster_means(space.values, self.members, self.k, space.case_weights)
         centres = pd.DataFrame(means, self._clusters, space.variables)
         for name, levels in space.levels.items():
@@ -119,6 +121,15 @@ class Partition(Described, Documented):
             elif not ordinal:
                 centres[name] = pd.Categorical.from_codes(self._commonest(codes) - 1, pd.Index(levels))
         return centres
+
+    def _central_places(self) -> Floats:
+        """With longitudes counted as the table counts them."""
+        space = self.space
+        assert space.measuring is not None
+        places = space.measuring.centres(space.values, self.members, self.k, space.case_weights)
+        if space.table[space.variables[1]].iloc[space.rows].max() > 180:
+            places[:, 1] %= 360
+        return places
 
     def _commonest(self, codes: Ints) -> Ints:
         """Each cluster's most frequent code, the lowest on a tie; 0, for empty, only if it has no other."""

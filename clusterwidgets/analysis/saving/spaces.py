@@ -96,7 +96,9 @@ class SavedSpace:
         function, resolved = {"metric": metric} if metric else {}, self.resolved or {}
         pins = resolved | {"types": {**(options.get("types") or {}), **resolved.get("types", {})}}
         unused = {"exclude": {"positions": np.setdiff1d(np.arange(len(table)), self.witness.rows)}}
-        for added in ({}, pins, pins | unused) if resolved else ({},):
+        # Version 1 holds no defaults, but its witness names the measure.
+        measured = {"metric": self.witness.measure} if self.witness.measure else {}
+        for added in ({}, pins, pins | unused) if resolved else ({}, measured):
             with suppress(ValueError):
                 space = build_space(table, for_columns({**options, **added}, table.columns) | function)
                 if self.witness.knows(space) and (

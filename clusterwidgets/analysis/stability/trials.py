@@ -10,7 +10,7 @@ from clusterwidgets.analysis.stability.perturbations import PERTURBATIONS, Pertu
 from clusterwidgets.analysis.stability.resampling import run_trials
 from clusterwidgets.data.keywords import number_between, whole_number
 from clusterwidgets.data.messages import choose, counted, listed, quoted
-from clusterwidgets.data.refusals import cause_of
+from clusterwidgets.data.refusals import Refusal, cause_of
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.runtime.memory import require_memory
@@ -221,6 +221,8 @@ def stability_of(
         raise ValueError(
             f"Leaving out a variable needs at least 2, and these clusters have {len(space.variables)}."
         )
+    if chosen.name == "variable" and space.on_globe:
+        raise Refusal("A place needs both its latitude and its longitude, so neither can be left out.")
     if partition.k == 0:
         raise ValueError("Every row is noise, so there is no cluster to test. Loosen the method's settings.")
     plan = Plan(

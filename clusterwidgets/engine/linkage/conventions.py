@@ -11,12 +11,16 @@ from clusterwidgets.engine.linkage.condensed import condensed
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.linkage.stepwise import merge_stepwise
 from clusterwidgets.engine.linkage.updates import Update
+from clusterwidgets.engine.measures.sphere import arcs_over
 
 
 def classical(job: Job, name: str, update: Update) -> Merges:
     """One of SciPy's seven methods. Only a convention's tie rule needs the merges made one by one."""
     if job.convention is None:
-        return Merges(agglomerate(job.distances, name))
+        linkage = agglomerate(job.distances, name)
+        if job.for_arcs:
+            arcs_over(linkage[:, 2])
+        return Merges(linkage)
     if name == "ward":
         return _spss_ward(job) if job.convention == "spss" else _ward_d2(job)
     return as_given(job, update)

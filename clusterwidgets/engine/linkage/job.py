@@ -18,6 +18,8 @@ class Job:
     # The measure's own value at distance 0. A similarity falls from there, and any other measure rises.
     origin: float = 0.0
     is_similarity: bool = False
+    # The distances are chords, and stand in for the great-circle arcs that the heights are to be.
+    for_arcs: bool = False
 
 
 @dataclass(frozen=True)

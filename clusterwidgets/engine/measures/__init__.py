@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from clusterwidgets.engine.measures import correlation, counts, interval, mixed
+from clusterwidgets.engine.measures import correlation, counts, interval, mixed, sphere
 from clusterwidgets.engine.measures.binary import BINARY_MEASURES
 from clusterwidgets.engine.measures.metric import Measure, Requirement
 
@@ -23,6 +23,16 @@ _count = partial(Measure, group="Counts", requires=(NOT_NEGATIVE, NOT_ALL_ZERO),
 _mixed = partial(_weighted, group="Mixed", takes="any")
 _gower = partial(_mixed, missing="pairwise", keywords=("weights", "present", "absent"))
 
+GREAT_CIRCLE = Measure(
+    "great_circle",
+    "Great-circle",
+    sphere.great_circle,
+    ("haversine", "great-circle"),
+    group="Places",
+    pairwise=False,
+    requires=sphere.IN_DEGREES,
+)
+
 MEASURES = (
     _difference("euclidean", "Euclidean", interval.euclidean, ("euclid",)),
     _difference("sqeuclidean", "Squared Euclidean", interval.sqeuclidean, ("squared_euclidean",)),
@@ -33,6 +43,7 @@ MEASURES = (
     _difference("seuclidean", "Standardised Euclidean", interval.standardized_euclidean, keywords=()),
     _difference("mahalanobis", "Mahalanobis", interval.mahalanobis, keywords=(), pairwise=False),
     _weighted("canberra", "Canberra", interval.canberra),
+    GREAT_CIRCLE,
     _correlation("cosine", "Cosine", correlation.cosine, keywords=("weights",), requires=(NOT_ALL_ZERO,)),
     _correlation("pearson", "Pearson", correlation.pearson, ("correlation",), keywords=("weights",)),
     _correlation("spearman", "Spearman", correlation.spearman),

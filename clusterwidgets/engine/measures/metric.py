@@ -39,6 +39,8 @@ class Metric:
     irregular: bool = False
     # So slow that a matrix is worth keeping.
     costly: bool = False
+    # The points lie on the globe, and the distances are the arcs between them.
+    arcs: bool = False
 
     def between(self, first: Floats, second: Floats) -> Floats:
         return self.kernel(self.pack(first), self.pack(second))
@@ -86,3 +88,8 @@ class Measure:
     pairwise: bool = True
     requires: tuple[Requirement, ...] = ()
     fewest_variables: int = 1
+
+    @property
+    def on_globe(self) -> bool:
+        """Whether its two variables are a latitude and a longitude, which must stay as they are."""
+        return self.group == "Places"

@@ -41,7 +41,8 @@ def dbscan(near: Neighbours, radius: float, min_samples: int) -> tuple[Ints, Int
         16 * near.pairs_within(radius), "DBSCAN at this radius", "Lower the radius, or use a sample."
     )
     search = "brute" if near.points is None else "kd_tree"
-    found = DBSCAN(radius, min_samples=min_samples, metric=near.form, algorithm=search).fit(near.table())
+    found = DBSCAN(near.in_table(radius), min_samples=min_samples, metric=near.form, algorithm=search)
+    found.fit(near.table())
     labels, cores = found.labels_ + 1, found.core_sample_indices_
     border = np.setdiff1d(np.flatnonzero(labels), cores)
     labels[border] = labels[near.nearest(border, cores)]
@@ -58,7 +59,7 @@ def optics_order(near: Neighbours, min_samples: int) -> tuple[Ints, Floats, Ints
         order, _, reachability, predecessors = compute_optics_graph(
             near.table(), min_samples=min_samples, metric=near.form, n_jobs=None, **defaults
         )
-    return order, reachability, predecessors
+    return order, near.from_table(reachability), predecessors
 
 
 def optics_valleys(

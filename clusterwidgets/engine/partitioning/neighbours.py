@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, KEPT_ITEMS, Distances, PointDistances
+from clusterwidgets.engine.measures.sphere import arcs_over, chord_under, chords_of
 from clusterwidgets.engine.runtime.threads import blocks, stack_blocks, thread_count
 
 POWERS = {"euclidean": 2, "manhattan": 1}
@@ -22,10 +23,12 @@ class Neighbours:
         # The points and the name of their measure, where a k-d tree is used.
         self.points: Floats | None = None
         self.form = "precomputed"
-        if isinstance(distances, PointDistances) and distances.metric.form in POWERS:
-            narrow = distances.points.shape[1] <= TREE_VARIABLES
+        plain = chords_of(distances) or distances
+        if isinstance(plain, PointDistances) and plain.metric.form in POWERS:
+            narrow = plain.points.shape[1] <= TREE_VARIABLES
             if self.n > (TREE_ITEMS if narrow else KEPT_ITEMS):
-                self.points, self.form = distances.points, str(distances.metric.form)
+                self.points, self.form = plain.points, str(plain.metric.form)
+        self._by_chords = self.points is not None and plain is not distances
         self._kth: dict[int, Floats] = {}
 
     @cached_property
@@ -40,11 +43,18 @@ class Neighbours:
         """What scikit-learn takes, with `form` as its metric."""
         return self.matrix() if self.points is None else self.points
 
+    def in_table(self, distance: float) -> float:
+        """That distance as `table` has it: for places, the chord."""
+        return chord_under(distance) if self._by_chords else distance
+
+    def from_table(self, found: Floats) -> Floats:
+        return np.where(np.isinf(found), found, arcs_over(found.copy())) if self._by_chords else found
+
     def _query(self, among: Any, rows: Any, rank: int) -> tuple[Floats, Ints]:
         assert self.points is not None
         tree = KDTree(self.points[among])
         gaps, found = tree.query(self.points[rows], [rank], p=POWERS[self.form], workers=thread_count())
-        return gaps[:, 0], found[:, 0]
+        return self.from_table(gaps[:, 0]), found[:, 0]
 
     def kth(self, k: int) -> Floats:
         """Each item's distance to its k-th nearest, counting itself."""

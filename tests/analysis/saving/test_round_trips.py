@@ -58,6 +58,8 @@ def test_every_measure(measure, path):
     table = arrests()
     if measure.takes == "binary":
         table = pd.DataFrame(np.random.default_rng(0).permuted(np.tile([0, 1], (30, 20)), axis=1))
+    if measure.on_globe:
+        table = table.rename(columns={"Murder": "lat", "Assault": "lon"})
     assert_survives(cw.hierarchical(table[5:], metric=measure.name).cut(3), path, table[:5])
 
 

@@ -14,6 +14,7 @@ from clusterwidgets.analysis.results.lazy import row_blocks
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.keywords import Options
+from clusterwidgets.data.places import place_columns
 from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import Conflict, Remedy
@@ -52,7 +53,9 @@ def settled_options(data: Any, given: Options) -> dict[str, Any]:
     if types:
         options["types"] = {**(options.get("types") or {}), **types}
     if not of_kind(kinds | types, *CATEGORY_KINDS):
-        return options
+        # It works on the numbers themselves, even where a tree would measure them on the globe.
+        as_numbers = not options.get("convention") and place_columns(table, numeric)
+        return {**options, "metric": "euclidean"} if as_numbers else options
     # The log-likelihood distance is the same at any scale, and Gower's measure has a scaling of its own.
     options.pop("standardize", None)
     return {**options, "metric": "gower", "missing": options.get("missing") or "drop"}

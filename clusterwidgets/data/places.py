@@ -1,0 +1,56 @@
+"""Which columns hold a latitude and a longitude."""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Iterable
+
+import pandas as pd
+from pandas.api import types as dtypes
+
+from clusterwidgets.data.messages import title
+
+_LATITUDE = re.compile(r"latitude?|lat|breite(ngrad)?")
+_LONGITUDE = re.compile(r"longitude?|long?|lng|lae?nge(ngrad)?")
+# The one part of the two names that may differ, as in "Latitude (°N)" and "Longitude (°E)".
+_DIRECTION = re.compile(r"[\W_]+([nsewoxy]|nor(th|te|d)|south|su[dr]|east|west|o?este?|ouest|ost)\W*$")
+_RADIANS = re.compile(r"(?<![a-z])rad(ian(e?s)?)?(?![a-z])")
+_GERMAN_WIDTH = re.compile(r"^(?!.*geo).*breite(?!ngrad)")
+
+
+def place_columns(frame: pd.DataFrame, among: Iterable[Hashable]) -> list[Hashable] | None:
+    """The first latitude, and the longitude whose name is otherwise the same, as in start_lat, start_lon."""
+    plain = {name: _plain(name) for name in among}
+    latitudes = [(rest, name) for name, text in plain.items() for rest in _around(_LATITUDE, text)]
+    for rest, latitude in latitudes:
+        for longitude in (name for name, text in plain.items() if rest in _around(_LONGITUDE, text)):
+            if all(_holds_numbers(frame[name]) for name in (latitude, longitude)):
+                return [latitude, longitude]
+    return None
+
+
+def are_degrees(frame: pd.DataFrame, pair: list[Hashable]) -> bool:
+    """A few values out of range are mistakes. If most are, these are metres or some other unit."""
+    latitude, longitude = (frame[name].astype(float).abs().median() for name in pair)
+    return bool(latitude <= 90 and longitude <= 360)
+
+
+def may_be_sizes(frame: pd.DataFrame, pair: list[Hashable]) -> bool:
+    """Breite and Länge are also width and length, which are never negative."""
+    return bool(_GERMAN_WIDTH.match(_plain(pair[0]))) and not (frame[pair] < 0).any(axis=None)
+
+
+def _plain(name: Hashable) -> str:
+    return unicodedata.normalize("NFKD", title(name)).encode("ascii", "ignore").decode().lower()
+
+
+def _around(word: re.Pattern[str], text: str) -> list[str]:
+    """What is left of a name without the word, for each place where it occurs."""
+    if not word.search(text) or _RADIANS.search(text):
+        return []
+    text = _DIRECTION.sub("", text)
+    return [re.sub(r"[\W_]", "", text[: at.start()] + text[at.end() :]) for at in word.finditer(text)]
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    kind = dtypes.infer_dtype(column.dropna())
+    return kind in ("integer", "floating", "mixed-integer-float", "decimal")
