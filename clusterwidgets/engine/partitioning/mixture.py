@@ -98,6 +98,11 @@ def _run(points: Floats, k: int, form: Form, **start: Any) -> Gaussians | None:
 
     (n, width), variances = points.shape, points.var(axis=0)
     ridge = RIDGE * (variances[variances > 0].min() if variances.any() else 1.0)
+    # scikit-learn takes a variance as a difference of squares, which far from the origin is all rounding.
+    origin = points.mean(axis=0)
+    points = points - origin
+    if "means_init" in start:
+        start["means_init"] = start["means_init"] - origin
     rules = {"covariance_type": form.name, "tol": SETTLED, "reg_covar": ridge, "max_iter": MOST_ITERATIONS}
     with ignoring_warnings(ConvergenceWarning):
         try:
@@ -115,7 +120,7 @@ def _run(points: Floats, k: int, form: Form, **start: Any) -> Gaussians | None:
     return Gaussians(
         form.name,
         found.weights_,
-        found.means_,
+        found.means_ + origin,
         covariances,
         likelihood,
         bic,
