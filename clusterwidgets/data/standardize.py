@@ -13,6 +13,8 @@ Fitted = tuple[Floats | float, Floats | float]
 
 # The squares of smaller deviations underflow.
 TINY_SPREAD = 1e-140
+# The interquartile range of a normal distribution, in standard deviations.
+NORMAL_IQR = 1.349
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,23 @@ def _z(x: Floats) -> Fitted:
     return centres, _or_one(spreads)
 
 
+def _quartiles(x: Floats) -> Floats:
+    """As `np.nanquantile`, which would loop over the columns."""
+    ordered, last = np.sort(x, axis=0), np.maximum((~np.isnan(x)).sum(axis=0) - 1, 0)
+    places = np.multiply.outer([0.25, 0.5, 0.75], last)
+    below, above = (np.take_along_axis(ordered, to(places).astype(np.intp), 0) for to in (np.floor, np.ceil))
+    return below + (above - below) * (places % 1)
+
+
+def _robust(x: Floats) -> Fitted:
+    lower, medians, upper = _quartiles(x)
+    spreads = upper - lower
+    # Where the middle half is one value, a divisor of 1 would leave the column in its own units.
+    if (flat := spreads <= 1e-13 * np.abs(medians)).any():
+        spreads[flat] = NORMAL_IQR * _z(x[:, flat])[1]
+    return medians, spreads
+
+
 def _rescale(x: Floats) -> Fitted:
     spans = ranges(x)
     return np.fmin.reduce(x) - 0.5 * (spans == 0), _or_one(spans)
@@ -114,6 +133,7 @@ NONE = Standardization("none", "Unscaled", lambda x: (0.0, 1.0), needs_spread=Fa
 
 STANDARDIZATIONS = (
     Standardization("z", "z-scores", _z, ("zscore",)),
+    Standardization("robust", "Robust scores", _robust, ("iqr",)),
     Standardization("center", "Centred", lambda x: (_centres(x), 1.0), ("centre",), needs_spread=False),
     Standardization("range", "Range of 1", lambda x: (0.0, _or_one(ranges(x)))),
     Standardization("rescale", "Rescaled 0 to 1", _rescale),

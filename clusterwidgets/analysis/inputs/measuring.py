@@ -91,7 +91,11 @@ def fit_measure(
             f"{items.shape[1]}.",
             EUCLIDEAN,
         )
-    if measure.group == "Counts" and options.get("standardize") in ("z", "center") and (items < 0).any():
+    if (
+        measure.group == "Counts"
+        and options.get("standardize") in ("z", "robust", "center")
+        and (items < 0).any()
+    ):
         raise Conflict(
             "Once centred, the variables have a negative count.",
             Remedy("Leave them unscaled", standardize="none"),

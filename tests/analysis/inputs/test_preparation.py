@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.spatial.distance import pdist, squareform
+from sklearn.preprocessing import RobustScaler
 
 import clusterwidgets as cw
 from clusterwidgets.analysis.inputs.building import build_space
@@ -25,6 +26,7 @@ def prepared(table, **options):
 
 BY_HAND = {
     "z": z,
+    "robust": lambda x: pd.DataFrame(RobustScaler().fit_transform(x)),
     "center": lambda x: x - x.mean(),
     "range": lambda x: x / (x.max() - x.min()),
     "rescale": lambda x: (x - x.min()) / (x.max() - x.min()),
@@ -44,10 +46,33 @@ def test_standardisations_by_either_side_of_either_side(name):
     assert_allclose(both, by_row.T, atol=1e-13)
 
 
+def test_robust_scores_skip_empty_cells():
+    gappy = ARRESTS.mask(np.random.default_rng(0).random(ARRESTS.shape) < 0.08)
+    items = build_space(gappy, {"standardize": "robust", "missing": "pairwise"}).measuring.items
+    assert_allclose(items, RobustScaler().fit_transform(gappy), atol=1e-13)
+
+
+@pytest.mark.parametrize("unit", [1, 1e6])
+def test_a_column_with_no_interquartile_range_is_scaled_whatever_its_unit(unit):
+    claims = np.array([0.3, 0.1 + 0.2] * 22 + [1, 2, 3, 5, 8, 40])
+    found = prepared(ARRESTS.assign(claims=claims * unit), standardize="robust")[:, -1]
+    assert_allclose(found, (claims - 0.3) / (1.349 * claims.std(ddof=1)), atol=1e-13)
+
+
+def test_robust_scores_are_replayed_on_new_rows_and_saved(tmp_path):
+    old, new = ARRESTS[:30], ARRESTS[30:] * 1.2
+    cw.kmeans(old, 4, standardize="robust").save(tmp_path / "a.cw")
+    part, scaler = cw.load(tmp_path / "a.cw"), RobustScaler().fit(old)
+    gaps = scaler.transform(new)[:, None] - scaler.transform(part.centers)
+    assert part.predict(new).tolist() == [*np.linalg.norm(gaps, axis=2).argmin(axis=1) + 1]
+    assert part.describe_method().endswith("robust scores")
+
+
 @pytest.mark.parametrize(
     ("name", "row", "expected"),
     [
         ("z", [0.1, 0.1, 0.1], [0, 0, 0]),
+        ("robust", [2, 2, 2], [0, 0, 0]),
         ("range", [2, 2, 2], [2, 2, 2]),
         ("sd", [0.1, 0.1, 0.1], [0.1, 0.1, 0.1]),
         ("rescale", [2, 2, 2], [0.5, 0.5, 0.5]),
