@@ -11,6 +11,8 @@ from clusterwidgets.data.messages import title
 
 _LATITUDE = re.compile(r"latitude?|lat|breite(ngrad)?")
 _LONGITUDE = re.compile(r"longitude?|long?|lng|lae?nge(ngrad)?")
+# A quick look, which spares a wide table the rest.
+_EITHER = re.compile("lat|breite|lon|lng|nge")
 # The one part of the two names that may differ, as in "Latitude (°N)" and "Longitude (°E)".
 _DIRECTION = re.compile(r"[\W_]+([nsewoxy]|nor(th|te|d)|south|su[dr]|east|west|o?este?|ouest|ost)\W*$")
 _RADIANS = re.compile(r"(?<![a-z])rad(ian(e?s)?)?(?![a-z])")
@@ -19,12 +21,12 @@ _GERMAN_WIDTH = re.compile(r"^(?!.*geo).*breite(?!ngrad)")
 
 def place_columns(frame: pd.DataFrame, among: Iterable[Hashable]) -> list[Hashable] | None:
     """The first latitude, and the longitude whose name is otherwise the same, as in start_lat, start_lon."""
-    plain = {name: _plain(name) for name in among}
-    latitudes = [(rest, name) for name, text in plain.items() for rest in _around(_LATITUDE, text)]
-    for rest, latitude in latitudes:
-        for longitude in (name for name, text in plain.items() if rest in _around(_LONGITUDE, text)):
-            if all(_holds_numbers(frame[name]) for name in (latitude, longitude)):
-                return [latitude, longitude]
+    plain = {name: _plain(name) for name in among if _EITHER.search(str(name).lower())}
+    longitudes = {rest: name for name, text in reversed(plain.items()) for rest in _around(_LONGITUDE, text)}
+    for latitude, text in plain.items():
+        for rest in filter(longitudes.__contains__, _around(_LATITUDE, text)):
+            if _holds_numbers(frame[latitude]) and _holds_numbers(frame[longitudes[rest]]):
+                return [latitude, longitudes[rest]]
     return None
 
 

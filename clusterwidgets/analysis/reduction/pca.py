@@ -18,6 +18,7 @@ from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.standardize import means
 from clusterwidgets.data.variables import named_columns, usable_columns
 from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.measures.sphere import upright
 from clusterwidgets.engine.multivariate.components import (
     Components,
     principal_components,
@@ -215,8 +216,12 @@ def components_of(space: Space, most: int | None, most_coordinates: int) -> Comp
     if space.coordinates is None:
         return principal_coordinates(space.distances, most_coordinates)
     found = principal_components(space.coordinates, most)
+    if not space.on_globe:
+        return found
     # The axes of a globe are none of the variables.
-    return replace(found, loadings=None) if space.on_globe else found
+    assert found.loadings is not None
+    scores = found.scores * upright(found.loadings, space.coordinates.mean(axis=0))
+    return replace(found, scores=scores, loadings=None)
 
 
 def leading_scores(space: Space, most: int) -> Floats:

@@ -32,6 +32,16 @@ def places_above(points: Floats) -> Floats:
     return np.degrees(np.column_stack([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]))
 
 
+def upright(axes: Floats, middle: Floats) -> Floats:
+    """A sign for each axis, so that the second points northwards and the map is no mirror image."""
+    signs = np.ones(axes.shape[1])
+    if len(signs) > 1:
+        from_above = np.cross(axes[:, 0], axes[:, 1]) @ middle
+        signs[1] = np.copysign(1, axes[2, 1])
+        signs[0] = np.copysign(1, from_above) * signs[1]
+    return signs
+
+
 def arcs_over(chords: Floats) -> Floats:
     """In place."""
     chords /= 2 * RADIUS

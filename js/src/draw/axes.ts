@@ -78,7 +78,7 @@ export function paintAxes(painter: Painter, x: Axis, y: Axis, theme: Theme): voi
   for (const { value, label } of y.ticks ?? ticksOf(y.scale, 48)) {
     painter.rect(left, y.scale.pixel(value), x.scale.length, 0, theme.grid);
     const style = { color: theme.muted, size: 10, align: "right" } as const;
-    painter.text(fitted(label, left - (y.titleAt ?? 7) - 9, style), left - 4, y.scale.pixel(value), style);
+    painter.text(fitted(label, left - (y.titleAt ?? 7) - 8, style), left - 4, y.scale.pixel(value), style);
   }
   const style = { color: theme.text, align: "center" } as const;
   painter.text(fitted(x.title, x.scale.length), left + x.scale.length / 2, bottom + 25, style);

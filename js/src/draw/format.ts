@@ -51,7 +51,8 @@ export function roundTicks(min: number, max: number, count: number): Tick[] {
   const size = Math.max(Math.abs(min), Math.abs(max));
   const digits = Math.floor(Math.log10(size)) - Math.floor(Math.log10(step)) + 1;
   let specifier = `.${precisionFixed(step)}f`;
-  if (size >= 1e4) specifier = `.${digits}~s`;
+  // A minus sign takes the room of a fifth digit.
+  if (size >= 1e4 || min <= -1e3) specifier = `.${digits}~s`;
   if (size < 1e-3 || size >= 1e15) specifier = `.${Math.max(digits - 1, 0)}~e`;
   const label = (value: number) => (value ? format(specifier)(value).replace("G", "B") : "0");
   return ticks(min, max, count).map((value) => ({ value, label: label(value) }));

@@ -192,6 +192,13 @@ def test_centres_and_statistics_are_those_of_the_globe(from_zero):
     assert part.predict(new).tolist() == part.predict(new[["lon", "lat"]].to_numpy()).tolist() == [*nearest]
 
 
+@pytest.mark.parametrize("middle", [(40, -3), (-17, 180), (-30, -70), (20, 100)])
+def test_the_map_has_north_up_and_east_to_the_right(middle):
+    places = pd.DataFrame(np.random.default_rng(0).normal(middle, [1, 4], (200, 2)), columns=["lat", "lon"])
+    found = cw.pca(places, metric="great_circle").correlations
+    assert min(found.loc["lon", "PCo1"], found.loc["lat", "PCo2"]) > 0.9
+
+
 @pytest.mark.parametrize("small", [4000, 10])
 @pytest.mark.parametrize("method", ["ward", "centroid", "single", "complete", "average"])
 def test_trees_equal_scipys_on_arcs_or_on_points(method, small, monkeypatch):
