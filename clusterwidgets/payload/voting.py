@@ -23,7 +23,7 @@ def vote(scene: Scene, largest: int | None, extra: bool, nbclust: bool) -> dict[
         "votes": found.votes.to_numpy(),
         "winner": found.k,
         "summary": found.describe_vote(),
-        "notes": found.notes,
+        "notes": found.remarks,
         "curves": [
             {
                 "name": index.name,

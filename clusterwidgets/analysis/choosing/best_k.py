@@ -35,7 +35,7 @@ class BestK(Documented):
         abstentions: Why each index that cast no vote did not.
     """
 
-    _internal = "describe_vote"
+    _internal = "describe_vote remarks"
 
     def __init__(
         self,
@@ -106,6 +106,11 @@ class BestK(Documented):
     @property
     def notes(self) -> list[str]:
         """What was sampled or left out, and what to know before trusting the vote."""
+        return [*self._model.space.describe_left_out(), *self.remarks]
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes on the vote itself, for a page that describes the table elsewhere."""
         found, space, notes = self._evidence, self._model.space, []
         if len(tied := self.votes.index[self.votes == self.votes.max()]) > 1 and self.k:
             notes.append(f"The vote is tied at k={listed(map(str, tied))}; the smallest wins.")

@@ -44,7 +44,8 @@ class Elbow:
 
     def __repr__(self) -> str:
         last = self._partitions[-1]
-        return f"Elbow of {last.space.describe_size()} ({last.describe_method()})\n{self.table.round(3)}"
+        heading = f"Elbow of {last.space.describe_size()} ({last.describe_method()})"
+        return "\n".join([heading, str(self.table.round(3)), *last.space.describe_left_out()])
 
 
 @spelled_out()

@@ -163,7 +163,7 @@ class _Report:
             abstaining = (
                 f"No vote from {listed(vote.abstentions.index, 30)}." if len(vote.abstentions) else None
             )
-            yield remark(self._sampling(), *vote.notes, abstaining)
+            yield remark(self._sampling(), *vote.remarks, abstaining)
         if len(wss := scores["wss"][: max(MOST_K, min(k + 2, 2 * MOST_K))]) > 1 and wss[0] > 0:
             columns = {
                 "Mean silhouette": [
