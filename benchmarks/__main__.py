@@ -10,7 +10,17 @@ from benchmarks.jobs import JOBS
 from benchmarks.shapes import SHAPES
 
 # These have tables and options of their own: see `python -m benchmarks.NAME`.
-SCRIPTS = ("measures", "divisive", "reading", "validity", "describing", "exporting", "browser", "interfaces")
+SCRIPTS = (
+    "measures",
+    "default_linkage",
+    "divisive",
+    "reading",
+    "validity",
+    "describing",
+    "exporting",
+    "browser",
+    "interfaces",
+)
 
 
 def main() -> None:

@@ -53,6 +53,6 @@ def test_options_lapse_when_they_no_longer_apply():
     assert ward.options == {"method": "ward", "leaf_order": "optimal"}
 
     divisive = rebuild(ward, {"method": "divisive_ward"})
-    assert rebuild(divisive, {"metric": "manhattan"}).method.name == "average"
+    assert rebuild(divisive, {"metric": "manhattan"}).method.name == "ward"
     with pytest.raises(ValueError, match="binary"):
         rebuild(ward, {"method": "mona"})

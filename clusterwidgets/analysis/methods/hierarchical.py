@@ -42,7 +42,8 @@ class OrderOptions(TableOptions, total=False):
 @explained_by_docstrings
 class TreeOptions(OrderOptions, total=False):
     method: Annotated[str | None, Keyword("Linkage", one_of(*METHODS))]
-    """Default: Ward for Euclidean distance, else average; under a convention, that program's."""
+    """Default: Ward, unsquared ("ward.D") for Gower, correlations and binary measures; average for a matrix
+    or a function; under a convention, that program's."""
     beta: Annotated[
         float | None,
         Keyword(

@@ -51,7 +51,7 @@ def _merged(name: str) -> Keyword:
 METHOD = Keyword(
     "Method",
     one_of(*METHODS, *WITHOUT_TREES),
-    help="A linkage, or a method without a tree. Default: Ward for Euclidean distance, else average.",
+    help="A linkage, or a method without a tree. Default: the linkage that suits the measure, mostly Ward.",
 )
 _SHARED = {"method": METHOD, **CUT}
 KEYWORDS = (

@@ -10,9 +10,11 @@ from clusterwidgets.data.messages import pickle_by_name, quoted
 from clusterwidgets.data.refusals import Conflict, Refusal, Remedy
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage import METHODS, Method
+from clusterwidgets.engine.linkage.agglomerate import SMALL
 from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Job, Merges
-from clusterwidgets.engine.measures.source import PointDistances
+from clusterwidgets.engine.measures.source import AsSquares, PointDistances
 from clusterwidgets.engine.measures.sphere import chords_of
+from clusterwidgets.engine.multivariate.components import are_not_euclidean
 
 DEFAULT_METHODS = {"r": "complete", "spss": "average"}
 # Menus leave out what needs a matrix of distances beyond this many rows.
@@ -30,7 +32,13 @@ pickle_by_name([*METHODS, IMPORTED])
 
 
 def default_method(space: Space) -> str:
-    return DEFAULT_METHODS.get(space.convention or "", "ward" if _is_euclidean(space) else "average")
+    if space.convention:
+        return DEFAULT_METHODS[space.convention]
+    if space.measure is None:
+        return "average"
+    # Of a large table's Manhattan distances, Ward needs the whole matrix, and complete linkage does not.
+    is_manhattan = isinstance(space.distances, PointDistances) and space.distances.metric.form == "manhattan"
+    return "complete" if is_manhattan and space.n > SMALL else space.measure.linkage
 
 
 def why_unsuitable(method: Method, space: Space) -> str | None:
@@ -82,6 +90,19 @@ def job_for(space: Space, method: Method, beta: float | None) -> Job:
         if (method.connected or method.name == "complete") and not space.convention:
             return replace(job, distances=chords, for_arcs=True)
     return job
+
+
+def geometry_notes(method: Method, space: Space) -> list[str]:
+    """Whether distances of the user's own lack the centres that this method takes them to have."""
+    if not method.geometric or (space.measure and space.measure.group != "Custom"):
+        return []
+    as_squares = space.convention == "spss" or (space.convention == "r" and method.name != "ward")
+    if not are_not_euclidean(AsSquares(space.distances) if as_squares else space.distances):
+        return []
+    return [
+        f"These distances are not Euclidean, so the clusters have no centres for {method.label} linkage to "
+        "measure between. Average and complete linkage need none."
+    ]
 
 
 def _is_euclidean(space: Space) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.documented import Documented
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.cut import TreeCut
-from clusterwidgets.analysis.results.linkages import CANNOT_BUILD, IMPORTED, job_for
+from clusterwidgets.analysis.results.linkages import CANNOT_BUILD, IMPORTED, geometry_notes, job_for
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.schedule import schedule_of
 from clusterwidgets.analysis.saving.records import save_result
@@ -343,10 +343,14 @@ class Tree(Documented):
             method += f" (beta {self._job(self.space).beta:g})"
         return f"{method}, {self.space.describe_measure()}"
 
+    @cached_property
+    def _geometry_notes(self) -> list[str]:
+        return geometry_notes(self.method, self.space)
+
     @property
     def notes(self) -> list[str]:
         """What was left out, and what to know about this tree."""
-        notes = [*self.remarks, *self.space.describe_left_out()]
+        notes = [*self.remarks, *self.space.describe_left_out(), *self._geometry_notes]
         if inversions := len(self.hierarchy.inversions):
             notes.append(f"{counted(inversions, 'inversion')}: a merge lies lower than one that it contains.")
         return notes

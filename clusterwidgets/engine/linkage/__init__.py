@@ -8,7 +8,7 @@ from typing import Literal
 from clusterwidgets.engine.linkage import updates
 from clusterwidgets.engine.linkage.association import mona, williams_lambert
 from clusterwidgets.engine.linkage.bisecting import divisive_ward
-from clusterwidgets.engine.linkage.conventions import as_given, classical, flexible
+from clusterwidgets.engine.linkage.conventions import as_given, classical, flexible, unsquared_ward
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.linkage.splinter import (
     diana,
@@ -54,6 +54,7 @@ _association = partial(Method, divisive=True, needs="binary", menu_rows=200_000)
 
 METHODS = (
     _classical("ward", "Ward", "ward.d2", geometric=True),
+    Method("ward.D", "Ward (unsquared)", unsquared_ward),
     _classical("average", "Average", "upgma", "baverage", "between"),
     _classical("complete", "Complete", "furthest"),
     replace(_classical("single", "Single", "nearest"), connected=True),
@@ -62,7 +63,6 @@ METHODS = (
     _classical("median", "Median", "wpgmc", geometric=True),
     _stepwise("within", "Within-groups average", partial(as_given, update=updates.within), ("waverage",)),
     _stepwise("flexible", "Flexible", flexible),
-    _stepwise("ward.D", "Ward.D", partial(as_given, update=updates.ward)),
     _by_diameter("diana", "DIANA", diana, ("divisive_average",)),
     Method("divisive_single", "Divisive single", _divisive_single, divisive=True, connected=True),
     _by_diameter("divisive_complete", "Divisive complete", divisive_complete),

@@ -11,6 +11,7 @@ from clusterwidgets.engine.linkage.condensed import condensed
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.linkage.stepwise import merge_stepwise
 from clusterwidgets.engine.linkage.updates import Update
+from clusterwidgets.engine.measures.source import AsSquares
 from clusterwidgets.engine.measures.sphere import arcs_over
 
 
@@ -24,6 +25,15 @@ def classical(job: Job, name: str, update: Update) -> Merges:
     if name == "ward":
         return _spss_ward(job) if job.convention == "spss" else _ward_d2(job)
     return as_given(job, update)
+
+
+def unsquared_ward(job: Job) -> Merges:
+    """R's ward.D: Ward on the roots of the distances, with its heights squared again."""
+    if job.convention:
+        return as_given(job, updates.ward)
+    linkage = agglomerate(job.distances if job.distances.squared else AsSquares(job.distances), "ward")
+    linkage[:, 2] **= 2
+    return Merges(linkage)
 
 
 def as_given(job: Job, update: Update) -> Merges:

@@ -17,10 +17,16 @@ NOT_NEGATIVE = Requirement(lambda x: (x < 0).any(axis=1), "has a negative count"
 _weighted = partial(Measure, keywords=("weights",))
 _difference = partial(_weighted, by_differences=True)
 _correlation = partial(
-    Measure, group="Correlation", ceiling=1.0, signed=True, requires=(NOT_CONSTANT,), fewest_variables=2
+    Measure,
+    group="Correlation",
+    ceiling=1.0,
+    signed=True,
+    requires=(NOT_CONSTANT,),
+    fewest_variables=2,
+    linkage="ward.D",
 )
 _count = partial(Measure, group="Counts", requires=(NOT_NEGATIVE, NOT_ALL_ZERO), fewest_variables=2)
-_mixed = partial(_weighted, group="Mixed", takes="any")
+_mixed = partial(_weighted, group="Mixed", takes="any", linkage="ward.D")
 _gower = partial(_mixed, missing="pairwise", keywords=("weights", "present", "absent"))
 
 GREAT_CIRCLE = Measure(
@@ -52,7 +58,7 @@ MEASURES = (
     _count("ph2", "Phi-square", counts.phi_square, ("phi_square", "phisquare", "phi2")),
     _weighted("braycurtis", "Bray-Curtis", interval.bray_curtis, ("bray",), group="Counts"),
     _gower("gower", "Gower", mixed.gower),
-    _gower("gower_root", "Root of Gower", mixed.gower_root, ("gower_sqrt", "sqrt_gower")),
+    _gower("gower_root", "Root of Gower", mixed.gower_root, ("gower_sqrt", "sqrt_gower"), linkage="ward"),
     _mixed("hamming", "Hamming", mixed.hamming),
     *BINARY_MEASURES,
 )

@@ -112,6 +112,8 @@ def _measure(
         keywords=("present", "absent"),
         ceiling=ceiling,
         signed=signed,
+        # A capped ratio puts equal rows at 0 and all others near the cap, so Ward would only find duplicates.
+        linkage="average" if ceiling == LARGEST_RATIO else "ward" if form else "ward.D",
     )
 
 

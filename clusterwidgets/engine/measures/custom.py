@@ -38,4 +38,5 @@ def custom_measure(function: Callable[[Floats, Floats], Any], similarity: bool) 
         keywords=("similarity",),
         ceiling=1.0 if similarity else None,
         signed=similarity,
+        linkage="average",
     )

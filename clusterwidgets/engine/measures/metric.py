@@ -88,6 +88,8 @@ class Measure:
     pairwise: bool = True
     requires: tuple[Requirement, ...] = ()
     fewest_variables: int = 1
+    # The default linkage. Where the measure is in the nature of a squared distance, Ward must not square it.
+    linkage: str = "ward"
 
     @property
     def on_globe(self) -> bool:

@@ -131,6 +131,21 @@ class PointDistances(Distances):
         return quick.square()
 
 
+class AsSquares(Distances):
+    """The same values, taken to be squares already."""
+
+    squared = True
+
+    def __init__(self, source: Distances) -> None:
+        self.source, self.n = source, source.n
+
+    def block(self, rows: Rows, columns: Rows) -> Floats:
+        return self.source.block(rows, columns)
+
+    def take(self, rows: Ints) -> "AsSquares":
+        return AsSquares(self.source.take(rows))
+
+
 class MatrixDistances(Distances):
     """Distances looked up in a square matrix, which is shared and never written to."""
 

@@ -12,6 +12,10 @@ from clusterwidgets.engine.runtime.threads import blocks, stack_blocks
 # Up to this much work use the SVD, which keeps small components accurate; beyond it, cross-products.
 SVD_WORK = 2e7
 LANDMARKS = 1500
+# Geometry is judged on this many items. Rounded distances have negative eigenvalues too, but below this
+# share of the largest.
+JUDGED_ITEMS = 150
+NEGATIVE_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,27 @@ def principal_components(coordinates: Floats, most: int | None = None) -> Compon
     return Components(variances, float(np.vdot(centred, centred)) / (n - 1), scores, loadings)
 
 
+def _double_centred(squares: Floats) -> Floats:
+    means = squares.mean(axis=0)
+    return -0.5 * (squares - means - means[:, None] + means.mean())
+
+
+def are_not_euclidean(distances: Distances) -> bool:
+    """Whether clearly no points have these distances. If a sample's have none, nor have the whole's."""
+    some = np.sort(np.random.default_rng(0).permutation(distances.n)[:JUDGED_ITEMS])
+    block = distances.block(some, some)
+    block /= block.max() or 1
+    values = np.linalg.eigvalsh(_double_centred(block if distances.squared else block**2))
+    return bool(values[0] < -NEGATIVE_SHARE * values[-1])
+
+
 def principal_coordinates(distances: Distances, most: int) -> Components:
     """Classical scaling: exact up to `LANDMARKS` items; beyond, the rest are placed against a sample."""
     n = distances.n
     landmarks = np.sort(np.random.default_rng(0).permutation(n)[:LANDMARKS])
     power = 1 if distances.squared else 2
     squares = distances.block(landmarks, landmarks) ** power
-    means = squares.mean(axis=0)
-    products = -0.5 * (squares - means - means[:, None] + means.mean())
+    means, products = squares.mean(axis=0), _double_centred(squares)
     values, vectors = _leading_eigenpairs(products, min(most, len(landmarks) - 1))
     real = values > 1e-10 * values[0]
     projection = (vectors * signs(vectors))[:, real] / np.sqrt(values[real])

@@ -1,5 +1,7 @@
 """The indices and their vote, against NbClust, scikit-learn and their definitions."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -262,3 +264,10 @@ def test_samples_are_marked_and_close(monkeypatch):
 def test_bad_arguments(options, message):
     with pytest.raises(ValueError, match=message):
         cw.best_k(cw.hierarchical(blobs()), **options)
+
+
+@pytest.mark.parametrize("summarise", [cw.best_k, cw.elbow, cw.compare, partial(cw.compare, sample=20)])
+def test_a_summary_counts_the_rows_left_out(summarise):
+    table = cw.datasets.usarrests()
+    table.loc["Ohio", "Murder"] = np.nan
+    assert "1 incomplete row left out: Ohio." in repr(summarise(table, missing="drop")).splitlines()

@@ -260,7 +260,7 @@ def test_a_callable_is_called_once_a_pair():
         return abs(x - y).sum()
 
     tree = cw.hierarchical(NUMBERS, metric=manhattan)
-    built_in = cw.hierarchical(NUMBERS, metric="manhattan", standardize=None)
+    built_in = cw.hierarchical(NUMBERS, metric="manhattan", standardize=None, method="average")
     assert_allclose(tree.linkage, built_in.linkage)
     pd.testing.assert_frame_equal(tree.sweep(), built_in.sweep())
     assert len(calls) == 25 * 24 / 2

@@ -1,6 +1,8 @@
 """k-medoids, mixtures, density, blocks and Q factors, each against an independent account of it."""
 
+import re
 from itertools import combinations, product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -64,6 +66,23 @@ def test_a_mixture_reports_its_own_likelihood(form, free):
     assert_allclose(part.probabilities, joint / joint.sum(axis=1, keepdims=True), atol=1e-9)
     assert_allclose(part.predict_probabilities(IRIS[:5]), part.probabilities[:5])
     assert part.bic == pytest.approx(-2 * np.log(joint.sum(axis=1)).sum() + (14 + free) * np.log(150))
+
+
+@pytest.mark.parametrize("form", ["spherical", "diag", "tied", "full"])
+@pytest.mark.parametrize("rows", [400, 6000])
+def test_a_mixture_is_the_same_far_from_the_origin(form, rows):
+    table = np.random.default_rng(0).normal(8 * np.eye(4)[np.arange(rows) % 4])
+    near, far = (cw.mixture(table + shift, 4, covariance=form, standardize=None) for shift in (0, 1e8))
+    assert far.labels.tolist() == near.labels.tolist() == [1, 2, 3, 4] * (rows // 4)
+    assert far.bic == pytest.approx(near.bic)
+
+
+def test_the_call_given_for_mclust_has_its_bic():
+    page = (Path(__file__).parents[3] / "docs" / "coming-from-r.md").read_text(encoding="utf-8")
+    call = re.search(r"^\|`Mclust.*?`(cw\.mixture.*?)`", page, re.MULTILINE)[1]
+    assert eval(call, {"cw": cw, "df": cw.datasets.iris(), "m": "VVV"}).bic == pytest.approx(
+        574.018, abs=0.01
+    )
 
 
 def test_bic_finds_the_planted_mixture():
