@@ -26,7 +26,8 @@ def _stop_all() -> None:
 
 def log_unexpected(error: Exception) -> None:
     """A page gets only a sentence, which is not enough to mend a fault by."""
-    if not isinstance(error, Cancelled | ValueError):
+    # Once Python is exiting, its thread pools refuse work.
+    if not isinstance(error, Cancelled | ValueError) and threading.main_thread().is_alive():
         logging.getLogger("clusterwidgets").error("An unexpected error", exc_info=error)
 
 
