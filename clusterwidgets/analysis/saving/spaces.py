@@ -11,6 +11,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.choices import for_columns, same
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
+from clusterwidgets.analysis.saving.first_release import resolved_then
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.messages import counted, listed, quoted
@@ -18,6 +19,9 @@ from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
 KEPT_ATTRS = ("variable_labels", "value_labels")
+# Keywords whose pins add to what was given, and pins that hold only together.
+BY_NAME = ("types",)
+PINNED_WITH = {"columns": ["columns", "include", "ignore", "most_variable"]}
 
 
 @dataclass(frozen=True)
@@ -92,19 +96,31 @@ class SavedSpace:
     def recognised(
         self, table: pd.DataFrame, options: Mapping[str, Any], metric: Callable[..., float] | None
     ) -> tuple[Space, dict[str, Any]] | None:
-        """The keywords alone come first, as they also say why each other column was left out."""
+        """As few defaults are pinned as will do, so that the rest stay open and say why they apply."""
         function, resolved = {"metric": metric} if metric else {}, self.resolved or {}
-        pins = resolved | {"types": {**(options.get("types") or {}), **resolved.get("types", {})}}
+        is_older = self.resolved is None and self.witness.measure is not None
+        if is_older:
+            with suppress(ValueError):
+                resolved = without_code(resolved_then(table, options, metric or self.witness.measure))
+        pins = resolved | {key: {**(options.get(key) or {}), **(resolved.get(key) or {})} for key in BY_NAME}
         unused = {"exclude": {"positions": np.setdiff1d(np.arange(len(table)), self.witness.rows)}}
-        # Version 1 holds no defaults, but its witness names the measure.
-        measured = {"metric": self.witness.measure} if self.witness.measure else {}
-        for added in ({}, pins, pins | unused) if resolved else ({}, measured):
+        attempts = [pins, pins | unused] if resolved else []
+        # Today's defaults might make something else of the columns that an older file does not hold.
+        if not (is_older and len(self.columns) > table.shape[1]):
+            attempts.insert(0, {})
+        while attempts:
+            added = attempts.pop(0)
             with suppress(ValueError):
                 space = build_space(table, for_columns({**options, **added}, table.columns) | function)
-                if self.witness.knows(space) and (
-                    not resolved or same(resolved, without_code(space.resolved))
-                ):
+                now = without_code(space.resolved)
+                differing = [
+                    key for key in resolved if key != "exclude" and not same(resolved[key], now[key])
+                ]
+                if not differing and self.witness.knows(space):
                     return space, added
+                needed = {key: pins[key] for each in differing for key in PINNED_WITH.get(each, [each])}
+                if needed.keys() - added.keys():
+                    attempts.insert(0, added | needed)
         return None
 
     def require_same(self, data: Any) -> pd.DataFrame:
