@@ -15,6 +15,7 @@ from clusterwidgets.app.upload import BROKEN, DEFAULT_LIMIT_MB, Upload
 from clusterwidgets.data.reading.source import content_of
 from clusterwidgets.engine.runtime.progress import Cancelled
 from clusterwidgets.payload.errors import buttons, for_page
+from clusterwidgets.payload.roles import with_order, with_rows
 from clusterwidgets.widgets.explorer import ClusterExplorer
 from clusterwidgets.widgets.jobs import Jobs, log_unexpected
 from clusterwidgets.widgets.lifetime import script
@@ -88,6 +89,10 @@ class Dashboard(anywidget.AnyWidget):
                 self._choose(draft.using([columns[each] for each in positions], used))
             case {"type": "kind", "column": position, "kind": kind}:
                 self._choose(draft.with_kind(columns[position], kind))
+            case {"type": "order", "column": position, "places": places}:
+                self._choose(replace(draft, analysis=with_order(draft.analysis, position, places)))
+            case {"type": "rows", "keyword": keyword} if draft.space:
+                self._choose(replace(draft, analysis=with_rows(draft.analysis, draft.space, keyword)))
             case {"type": "holds", "holds": holds}:
                 self._choose(draft.changed(HOLDS[holds]))
             case {"type": "method", "method": method}:

@@ -36,6 +36,14 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
+def _listing(text: str) -> tuple[str, list[str]]:
+    """Semicolons divide values that hold commas."""
+    name, equals, values = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write COLUMN=A,B,C, not {text!r}")
+    return name, [each.strip() for each in values.split(";" if ";" in values else ",")]
+
+
 NOTHING = ("none", "False")
 _SEVERAL = {"nargs": "+", "action": "extend"}
 # How each form of value is typed.
@@ -47,6 +55,7 @@ FORMS: dict[str, dict[str, Any]] = {
     "switch or number": {"metavar": "N", "type": _number, "nargs": "?", "const": True},
     "names": {"metavar": "NAME", **_SEVERAL},
     "pairs": {"metavar": "COLUMN=VALUE", "type": _pair, **_SEVERAL},
+    "lists": {"metavar": "COLUMN=A,B,C", "type": _listing, **_SEVERAL},
     "by column": {"metavar": "[COLUMN=]VALUE", "action": "append"},
 }
 
@@ -90,9 +99,20 @@ def for_table(name: str, value: Any, table: pd.DataFrame, rows: Iterable[Any]) -
                 "takes one value for all columns, or one for each column that it names.", about=name
             )
         value = [(column, each if each in table else _typed(each)) for column, each in map(_pair, value)]
-    if takes.form in ("pairs", "by column"):
+    if takes.form == "lists":
+        value = [
+            (column, _levels_named(table.get(column_named(table, column)), each)) for column, each in value
+        ]
+    if takes.form in ("pairs", "lists", "by column"):
         return {column_named(table, column): each for column, each in value}
     return value
+
+
+def _levels_named(column: pd.Series | None, typed: list[str]) -> list[Any]:
+    known = (
+        {} if column is None else {str(level).strip(): level for level in column.dropna().unique().tolist()}
+    )
+    return [known.get(each, known.get(f"{each}.0", each)) for each in typed]
 
 
 def as_flag(keyword: str, value: Any = ...) -> str:

@@ -93,6 +93,7 @@ def load_result(file: Path, data: Any = None, metric: Callable[..., float] | Non
         result = _partition(partition, space, tree) if partition else tree
         # Version 1 holds only the space's keywords, and those of TwoStep's have a measure that it chose.
         refused = result.entry.refuses if isinstance(result, FittedPartition) else ()
+        pins = {name: value for name, value in pins.items() if name not in refused}
         older = {name: value for name, value in space.options.items() if name not in refused}
         (tree or result)._table_options = older if saved.given is None else as_given(saved.given)
         choices = None

@@ -9,12 +9,14 @@ from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.analysis.methods.registry import METHOD, WITHOUT_TREES, offered_families
 from clusterwidgets.app.draft import ROW_NAMES, Draft
 from clusterwidgets.data import datasets
+from clusterwidgets.data.encoding import Unordered
 from clusterwidgets.data.keywords import Option
 from clusterwidgets.data.messages import counted, title
 from clusterwidgets.data.reading.options import READING, Ambiguous
-from clusterwidgets.data.roles import column_kinds
+from clusterwidgets.data.roles import roles_of
 from clusterwidgets.payload.errors import buttons, for_page
 from clusterwidgets.payload.menus import control
+from clusterwidgets.payload.roles import describe_columns, describe_rows, other_notes
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, CELL_CHARACTERS = 6, 60, 40
 
@@ -41,7 +43,7 @@ def describe(draft: Draft) -> dict[str, Any]:
         "reading": [] if draft.content is None else _reading(draft),
         "table": None,
         "problem": problem and for_page(problem),
-        "isQuestion": isinstance(problem, Ambiguous),
+        "isQuestion": isinstance(problem, Ambiguous | Unordered),
         "answers": list(buttons(problem)),
     }
     if table is not None:
@@ -54,6 +56,7 @@ def describe(draft: Draft) -> dict[str, Any]:
         page["table"] = {
             **_preview(table),
             "columns": _columns(draft, table),
+            "leftOut": describe_rows(space) if space else [],
             "holds": draft.holds,
             "mayBeMatrix": table.shape[1] - len(table) in (0, 1),
             "method": method,
@@ -100,23 +103,21 @@ def _cell(value: Any) -> str:
 
 def _columns(draft: Draft, table: pd.DataFrame) -> list[Any]:
     space, choices, used = draft.space, draft.analysis.choices, set(draft.ticked)
-    kinds = space.kinds if space and space.kinds else column_kinds(table, choices.get("types"))
-    reasons = space.left_out if space else {}
-    described = table.attrs.get("variable_labels", {})
+    roles = space.roles if space and space.kinds else roles_of(table, choices)
+    reasons = space.left_out if space else {name: roles.reasons[name] for name in roles.aside}
+    described, label = table.attrs.get("variable_labels", {}), choices.get("label")
+    columns = describe_columns(table, roles, used, reasons)
     return [
-        {
-            "name": title(name),
-            "description": described.get(name) or "",
-            "kind": ROW_NAMES if name == choices.get("label") else kinds[name],
-            "used": name in used,
-            "empty": empty,
-            "reason": "" if name == choices.get("label") else reasons.get(name, ""),
-        }
-        for name, empty in zip(table.columns, table.isna().sum().tolist(), strict=True)
+        column
+        | {"description": described.get(name) or "", "kind": roles.kinds[name], "empty": empty}
+        | {"isAsked": isinstance(draft.problem, Unordered) and draft.problem.column == name}
+        | ({"kind": ROW_NAMES, "reason": "", "canBeUsed": False} if name == label else {})
+        for name, column, empty in zip(table.columns, columns, table.isna().sum().tolist(), strict=True)
     ]
 
 
 def _plan(space: Space) -> list[str]:
-    # Each column's own line already says why it is left out.
-    notes = [note for note in space.describe_left_out() if not note.startswith("Not clustered")]
-    return [f"{space.describe_size()}: {space.describe_measure()}.", *notes]
+    return [
+        f"{space.describe_size()}: {space.describe_measure()}.",
+        *other_notes(space, space.describe_left_out()),
+    ]

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.messages import counted, listed, quoted
-from clusterwidgets.data.refusals import Refusal, leaving_out
+from clusterwidgets.data.refusals import Refusal, Remedy, leaving_out
+from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.standardize import Floats
 
 # Squares of larger numbers overflow when they are summed.
@@ -18,6 +19,21 @@ class Unfit(Refusal):
     """A column holds what the measure cannot take."""
 
 
+class Unordered(Refusal):
+    """A column is to be ordinal, and only the user can put its levels in order."""
+
+    def __init__(self, column: Hashable, levels: list[Any], is_given: bool = False) -> None:
+        name, named = quoted(column), listed(map(quoted, levels))
+        super().__init__(
+            f"The order of {name} leaves out {named}."
+            if is_given
+            else f"Column {name} is to be ordinal, and its labels do not tell their order: {named}.",
+            Remedy("List them from least to most", order=...),
+            Remedy("Take them as unordered", types={column: "nominal"}),
+        )
+        self.column = column
+
+
 def levels_of(column: pd.Series) -> list[Any]:
     if column.dtype == bool:
         return [False, True]
@@ -26,6 +42,17 @@ def levels_of(column: pd.Series) -> list[Any]:
     except TypeError as error:
         cause = f"Column {quoted(column.name)} holds neither numbers nor categories."
         raise Refusal(cause, leaving_out(column.name)) from error
+
+
+def levels_in_order(column: pd.Series, orders: Mapping[Hashable, list[Any] | None]) -> list[Any]:
+    """`orders` has the steps of ordinal columns, or None for one whose order is not known."""
+    if column.name not in orders:
+        return levels_of(column)
+    order, found = orders[column.name], column.dropna().unique().tolist()
+    unplaced = [level for level in found if level not in (order or ()) and not is_non_answer(level)]
+    if order is None or unplaced:
+        raise Unordered(column.name, unplaced, is_given=order is not None)
+    return order
 
 
 def encode(
@@ -94,6 +121,9 @@ def _as_numbers(column: pd.Series, names: pd.Index, levels: list[Any] | None) ->
         cells = column.astype(object).where(present, np.nan)
         numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
     unread = np.flatnonzero(np.isnan(numbers) & present)
+    if len(unread) and levels is not None:
+        cells = column.iloc[unread]
+        unread = unread[~cells.isin([*filter(is_non_answer, cells.unique())])]
     if len(unread):
         expected = "a number" if levels is None else f"one of {listed(map(quoted, levels))}"
         raise Unfit(

@@ -30,9 +30,11 @@ def kept_exclusion(argument: str, wanted: Any) -> Any:
     return wanted.tolist() if hasattr(wanted, "tolist") else list(wanted)
 
 
-def kept_rows(wanted: Any, names: pd.Index, index: pd.Index) -> NDArray[np.intp]:
+def kept_rows(wanted: Any, names: pd.Index, index: pd.Index, besides: Any = ()) -> NDArray[np.intp]:
     """The positions of the rows that stay. A name stands for every row that bears it."""
-    kept = np.flatnonzero(~excluded_mask(wanted, names, index))
+    left_out = excluded_mask(wanted, names, index).copy()
+    left_out[list(besides)] = True
+    kept = np.flatnonzero(~left_out)
     if len(kept) < 2:
         raise Refusal(f"Leaving those rows out leaves {len(kept)} of {len(index):,}, and clustering needs 2.")
     return kept

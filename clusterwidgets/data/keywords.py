@@ -43,9 +43,9 @@ class Kind:
 
     # From the keyword's name and a value to a private copy of it, in its one spelling.
     check: Callable[[str, Any], Any] = lambda name, value: value
-    form: Literal["text", "word", "number", "switch", "switch or number", "names", "pairs", "by column"] = (
-        "text"
-    )
+    form: Literal[
+        "text", "word", "number", "switch", "switch or number", "names", "pairs", "lists", "by column"
+    ] = "text"
     options: Sequence[Any] = ()
 
 

@@ -1,44 +1,45 @@
 """From a table to the numbers that are clustered, by steps that can be replayed on new rows.
 
 In order: choose and encode the columns, divide, drop incomplete rows, shift, transform, keep the most
-variable columns, impute, code presence, and standardise.
+variable ones, fill gaps, code presence, and standardise.
 """
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
 
 from clusterwidgets.data.derivation import Derivation, by_variable
-from clusterwidgets.data.encoding import Unfit, encode, levels_of
+from clusterwidgets.data.encoding import Unfit, encode, levels_in_order, levels_of
+from clusterwidgets.data.estimation import Estimator, fit_estimator
 from clusterwidgets.data.frames import require_columns
+from clusterwidgets.data.gaps import placeable, typical
+from clusterwidgets.data.kinds import BINARY_KINDS, CATEGORY_KINDS
 from clusterwidgets.data.messages import listed, quoted
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import (
-    IMPUTE,
     Refusal,
     Remedy,
     leaving_out,
     without_remedies,
 )
-from clusterwidgets.data.roles import BINARY_KINDS, CATEGORY_KINDS
+from clusterwidgets.data.scales import is_non_answer
+from clusterwidgets.data.selection import Selection
 from clusterwidgets.data.standardize import (
     NONE,
     Floats,
     Scaling,
     Standardization,
-    are_constant,
-    means,
-    variances,
 )
 from clusterwidgets.data.variables import (
     Kinds,
     Takes,
     of_kind,
-    too_empty,
     usable_columns,
     why_left_out,
     without,
@@ -69,6 +70,9 @@ class Recipe:
     # Without `columns`: those to add to the usable ones, however empty, and those to take from them.
     include: tuple[Hashable, ...] = ()
     ignore: tuple[Hashable, ...] = ()
+    # The steps of ordinal columns, as in `Roles`; and the columns whose every digit the user vouches for.
+    orders: dict[Hashable, list[Any] | None] = field(default_factory=dict)
+    exact: tuple[Hashable, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,10 @@ class Preparation:
     # What stands in for each variable's empty cells, under missing="impute".
     fill: Floats | None
     scaling: Scaling
+    # Under missing="estimate", once there is a gap to fill.
+    estimator: Estimator | None = None
+    # The columns that vary only by rounding.
+    levelled: list[Hashable] = field(default_factory=list)
 
     @property
     def standardization(self) -> Standardization:
@@ -102,17 +110,28 @@ class Preparation:
         names, variables, steps = frame.index, self.variables, self.derivation
         levels = dict(self.levels)
         for name in self.unordered:  # A category that is new gets a code of its own.
-            known = set(levels[name])
-            levels[name] = levels[name] + [level for level in levels_of(frame[name]) if level not in known]
+            known, is_scale = set(levels[name]), name in self.recipe.orders
+            new = [level for level in levels_of(frame[name]) if level not in known]
+            levels[name] = levels[name] + [level for level in new if not (is_scale and is_non_answer(level))]
         values = steps.divide(encode(frame, names, variables, levels), variables, frame, names)
         derived = steps.transform(steps.shift(values, variables), variables, names)
         items = replace(self, levels=levels).complete(derived, names)
         return self.scaling.apply(items), placeable(np.isnan(values), self.recipe.missing)
 
+    def category_positions(self) -> tuple[list[int], list[int]]:
+        """Those of the variables that hold codes without an order, and with one."""
+        unordered = [*self.unordered, *self.flagged]
+        ordered = set(self.levels).difference(unordered)
+        return self.positions(unordered).tolist(), self.positions(list(ordered)).tolist()
+
+    def filled(self, derived: Floats) -> Floats:
+        if self.estimator:
+            return self.estimator.fill(derived)
+        return derived if self.fill is None else np.where(np.isnan(derived), self.fill, derived)
+
     def complete(self, derived: Floats, names: pd.Index) -> Floats:
-        """Impute and code presence; then lay the items out as rows."""
-        if self.fill is not None:
-            derived = np.where(np.isnan(derived), self.fill, derived)
+        """Fill gaps and code presence; then lay the items out as rows."""
+        derived = self.filled(derived)
         if self.flagged:
             columns = self.positions(self.flagged)
             flags = self.recipe.codes.of_table(derived[:, columns], self.flagged, self.levels)
@@ -146,34 +165,20 @@ class Prepared:
     # Each column that is not clustered on, with the reason; and all that the measure could take.
     left_out: dict[Hashable, str]
     usable: list[Hashable]
+    # Where columns are clustered: the rows that are not among the most variable.
+    unvaried: NDArray[np.intp]
+    # The preparation with its estimator, which a complete table needs only for new rows.
+    for_gaps: Callable[[], Preparation]
 
 
-class _Selection:
-    """The variables that remain, in original units and as derived so far."""
-
-    def __init__(self, variables: list[Hashable], left_out: dict[Hashable, str], takes: Takes) -> None:
-        self.variables, self.left_out, self.takes = variables, left_out, takes
-        self.values = self.derived = np.empty((0, len(variables)))
-
-    def leave_out(self, reasons: Mapping[int, str]) -> None:
-        if reasons:
-            self.left_out.update({self.variables[position]: reason for position, reason in reasons.items()})
-            kept = [position for position in range(len(self.variables)) if position not in reasons]
-            self.variables = [self.variables[position] for position in kept]
-            self.keep(kept, axis=1)
-        if not self.variables:
-            why = listed(f"{quoted(name)} ({reason})" for name, reason in self.left_out.items())
-            if self.takes == "binary":
-                raise Refusal(f"No column can be clustered on: {why}. Give columns of 1 and 0.", SAY_PRESENT)
-            raise Refusal(f"No column can be clustered on: {why}. Give a numeric column that varies.")
-
-    def keep(self, positions: Any, axis: int) -> None:
-        same = self.derived is self.values
-        self.values = self.values.take(positions, axis)
-        self.derived = self.values if same else self.derived.take(positions, axis)
-
-
-def prepare(frame: pd.DataFrame, names: pd.Index, kinds: Kinds, recipe: Recipe) -> Prepared:
+def prepare(
+    frame: pd.DataFrame,
+    names: pd.Index,
+    kinds: Kinds,
+    recipe: Recipe,
+    reasons: Mapping[Hashable, str] | None = None,
+) -> Prepared:
+    """`reasons` say why some columns are of a kind that is no variable."""
     usable = offered = usable_columns(frame, without(kinds, recipe.ignore), recipe.takes, recipe.codes)
     if recipe.include:
         usable = list(without(kinds, set(kinds).difference(usable, recipe.include)))
@@ -186,24 +191,37 @@ def prepare(frame: pd.DataFrame, names: pd.Index, kinds: Kinds, recipe: Recipe) 
     dividing.difference_update(recipe.include)
     divisors = {name: divisor for name, divisor in divisors.items() if name != divisor}
     variables = recipe.columns or ([name for name in usable if name not in dividing] if dividing else usable)
-    chosen = _Selection(variables, why_left_out(kinds, variables, offered, recipe.takes), recipe.takes)
+    left_out = why_left_out(kinds, variables, offered, recipe.takes, reasons or {})
+    aside = [name for name in reasons or () if name not in recipe.ignore and is_numeric_dtype(frame[name])]
+    advice, remedies = (
+        "Give a numeric column that varies.",
+        [Remedy("Take its numbers anyway", include=aside)],
+    )
+    if recipe.takes == "binary":
+        advice, remedies = "Give columns of 1 and 0.", [SAY_PRESENT]
+    elif variables or not aside:
+        remedies = []
+    chosen = Selection(variables, left_out, len(frame), advice, remedies)
     chosen.left_out.update({name: "the divisor" for name in dividing if name in chosen.left_out})
     weights = weights_by_variable(recipe.weights, frame, variables)
     chosen.leave_out(
         {i: "weight 0" for i, name in enumerate(variables if weights else ()) if weights.get(name) == 0}
     )
 
-    levels = _levels(frame, kinds, chosen.variables, recipe.takes)
+    levels = _levels(frame, kinds, chosen.variables, recipe)
     steps = Derivation(divisors, by_variable("shift", recipe.shift, frame, kinds, variables))
     chosen.values = encode(frame, names, chosen.variables, levels)
     chosen.derived = steps.divide(chosen.values, chosen.variables, frame, names)
-    rows = _keep_rows(chosen, recipe)
-    names = names[rows]
+    if not chosen.is_complete:
+        if recipe.columns is None or recipe.missing != "drop":
+            chosen.leave_out_sparse(recipe.missing, set(recipe.include))
+        chosen.keep_placeable("drop" if recipe.missing == "drop" else "impute")
     shifted = steps.shift(chosen.derived, chosen.variables)
     wanted = by_variable("transform", recipe.transform, frame, kinds, variables)
     steps = steps.with_transforms(wanted, shifted, chosen.variables)
-    chosen.derived = steps.transform(shifted, chosen.variables, names)
-    _keep_informative(chosen, recipe, levels)
+    chosen.derived = steps.transform(shifted, chosen.variables, names[chosen.rows])
+    levelled = chosen.level_rounding(frame, set(recipe.exact))
+    unvaried = _narrow(chosen, recipe, levels)
 
     variables = chosen.variables
     levels = {name: found for name, found in levels.items() if name not in chosen.left_out}
@@ -219,25 +237,43 @@ def prepare(frame: pd.DataFrame, names: pd.Index, kinds: Kinds, recipe: Recipe) 
         flagged,
         steps,
         np.array([weights.get(name, 1.0) for name in variables]) if weights else None,
-        _typical(chosen.derived, variables, levels, {*unordered, *flagged})
-        if recipe.missing == "impute"
-        else None,
+        None,
         Scaling(NONE, None),
+        levelled=levelled,
     )
-    items = preparation.complete(chosen.derived, names)
+    derived, categories = chosen.derived, preparation.category_positions()
+    estimator = cache(lambda: fit_estimator(derived, *categories) if recipe.missing == "estimate" else None)
+    if recipe.missing == "impute":
+        preparation = replace(preparation, fill=typical(derived, *categories))
+    elif recipe.missing == "estimate" and not chosen.is_complete:
+        preparation = replace(preparation, estimator=estimator())
+    items = preparation.complete(derived, names[chosen.rows])
     each_item_alone = recipe.by_rows != recipe.of_columns
     scaling = Scaling(recipe.standardization, None if each_item_alone else recipe.standardization.fit(items))
     preparation = replace(preparation, scaling=scaling)
-    return Prepared(preparation, rows, chosen.values, scaling.apply(items), chosen.left_out, offered)
+    return Prepared(
+        preparation,
+        chosen.rows,
+        chosen.values,
+        scaling.apply(items),
+        chosen.left_out,
+        offered,
+        unvaried,
+        lambda: replace(preparation, estimator=estimator()),
+    )
 
 
 def _levels(
-    frame: pd.DataFrame, kinds: Kinds, variables: list[Hashable], takes: Takes
+    frame: pd.DataFrame, kinds: Kinds, variables: list[Hashable], recipe: Recipe
 ) -> dict[Hashable, list[Any]]:
-    if takes == "numbers":
-        ordinal = set(of_kind(kinds, "ordinal"))
-        return {name: levels_of(frame[name]) for name in variables if name in ordinal} if ordinal else {}
-    levels = {name: levels_of(frame[name]) for name in variables if kinds[name] != "numeric"}
+    takes = recipe.takes
+    ordinal = set(of_kind(kinds, "ordinal"))
+    coded = ordinal if takes == "numbers" else set(variables).difference(of_kind(kinds, "numeric"))
+    levels = {
+        name: levels_in_order(frame[name], recipe.orders) if name in ordinal else levels_of(frame[name])
+        for name in (variables if coded else ())
+        if name in coded
+    }
     for name, found in levels.items():
         if takes == "any" and kinds[name] in BINARY_KINDS and frame[name].nunique() > 2:
             cause = f"{quoted(name)} is called binary, but it holds {listed(map(quoted, found))}."
@@ -245,58 +281,23 @@ def _levels(
     return levels
 
 
-def placeable(empty: NDArray[np.bool_], missing: str) -> NDArray[np.bool_]:
-    if not empty.any():
-        return np.ones(len(empty), bool)
-    return np.logical_not(empty.any(axis=1) if missing == "drop" else empty.all(axis=1))
-
-
-def _keep_rows(chosen: _Selection, recipe: Recipe) -> NDArray[np.intp]:
-    if len(chosen.derived) > 1 and not np.isnan(chosen.derived.min()):
-        return np.arange(len(chosen.derived))
-    empty, dropping = np.isnan(chosen.derived), recipe.missing == "drop"
-    if recipe.columns is None or not dropping:
-        optional = [name not in recipe.include for name in chosen.variables]
-        chosen.leave_out(reasons := too_empty(empty, costs_rows=np.logical_and(dropping, optional)))
-        empty = np.isnan(chosen.derived) if reasons else empty
-    rows = np.flatnonzero(placeable(empty, recipe.missing))
-    if len(rows) < 2:
-        emptiest = chosen.variables[int(empty.sum(axis=0).argmax())]
-        raise Refusal(
-            f"Clustering needs at least 2 complete rows, and this table has {len(rows)} of {len(empty):,}. "
-            f"Column {quoted(emptiest)} has the most empty cells.",
-            *([IMPUTE] if len(empty) > 1 and dropping and not empty.all() else []),
-        )
-    if len(rows) < len(empty):
-        chosen.keep(rows, axis=0)
-    return rows
-
-
-def _keep_informative(chosen: _Selection, recipe: Recipe, levels: Mapping[Hashable, Any]) -> None:
-    drops = recipe.drops_constants
-    if drops or (drops is None and not (recipe.missing == "pairwise" and np.isnan(chosen.derived).any())):
-        chosen.leave_out(dict.fromkeys(np.flatnonzero(are_constant(chosen.derived)).tolist(), "constant"))
-    if (count := recipe.most_variable) is not None:
+def _narrow(chosen: Selection, recipe: Recipe, levels: Mapping[Hashable, Any]) -> NDArray[np.intp]:
+    """Leave out what tells nothing or too little. Gives the rows that are not among the most variable."""
+    count, unvaried, drops = recipe.most_variable, chosen.rows[:0], recipe.drops_constants
+    drops = drops or (drops is None and (recipe.missing != "pairwise" or chosen.is_complete))
+    if drops:
+        chosen.leave_out_constants()
+    if count is not None and not recipe.of_columns:
         # Category codes have no variance to compare, so those variables all stay, as do added ones.
-        staying = {*levels, *(() if recipe.columns else recipe.include)}
-        numeric = np.flatnonzero([name not in staying for name in chosen.variables])
-        by_variance = numeric[
-            np.argsort(-variances(chosen.derived, means(chosen.derived))[numeric], kind="stable")
-        ]
-        chosen.leave_out(
-            dict.fromkeys(np.sort(by_variance[count:]).tolist(), f"not among the {count:,} most variable")
-        )
-
-
-def _typical(
-    values: Floats, variables: list[Hashable], levels: Mapping[Hashable, Any], unordered: set[Hashable]
-) -> Floats:
-    """The mean of a number, the median of an ordinal, and the commonest value of a category."""
-    typical = means(values)
-    for position, name in enumerate(variables):
-        if name in unordered or name in levels:
-            column = values[:, position]
-            found, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-            median = np.searchsorted(counts.cumsum(), counts.sum() / 2)
-            typical[position] = found[counts.argmax() if name in unordered else median]
-    return typical
+        chosen.keep_most_variable(count, {*levels, *(() if recipe.columns else recipe.include)})
+    before = len(chosen.rows)
+    # Only now is it known how many cells a row has to have.
+    if recipe.missing == "estimate" and not chosen.is_complete:
+        chosen.keep_placeable("estimate")
+    if count is not None and recipe.of_columns:
+        unvaried = chosen.keep_most_variable_rows(count)
+    if len(chosen.rows) < before:
+        chosen.leave_out_sparse("impute", ())
+        if drops:
+            chosen.leave_out_constants()
+    return unvaried

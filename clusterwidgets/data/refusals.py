@@ -103,6 +103,7 @@ def leaving_out(column: Hashable) -> Remedy:
 
 
 DROP_ROWS = Remedy("Leave incomplete rows out", missing="drop")
+ESTIMATE = Remedy("Estimate the empty cells", missing="estimate")
 IMPUTE = Remedy("Fill in typical values", missing="impute")
 
 

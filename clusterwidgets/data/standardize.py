@@ -15,6 +15,8 @@ Fitted = tuple[Floats | float, Floats | float]
 TINY_SPREAD = 1e-140
 # The interquartile range of a normal distribution, in standard deviations.
 NORMAL_IQR = 1.349
+# How many times the machine's precision a sum may be off by.
+ROUNDINGS = 8
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,19 @@ def are_constant(x: Floats) -> NDArray[np.bool_]:
     constant = ~(ranges(x[:16]) > 0)
     constant[constant] = ranges(x[:, constant]) == 0
     return constant
+
+
+def vary_by_rounding(x: Floats, precision: Floats | float) -> NDArray[np.bool_]:
+    """Columns that would be constant in exact arithmetic. `precision` is the machine's, for each."""
+    found = ~(ranges(x[:16]) > ROUNDINGS * precision * np.fmax.reduce(np.abs(x[:16])))
+    spans, sizes = ranges(x[:, found]), np.fmax.reduce(np.abs(x[:, found]))
+    # Whole numbers that differ are never rounding, however large.
+    found[found] = (
+        (spans > 0)
+        & (spans < 1)
+        & (spans <= ROUNDINGS * np.broadcast_to(precision, len(found))[found] * sizes)
+    )
+    return found
 
 
 def _or_one(divisors: Floats) -> Floats:

@@ -9,16 +9,12 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.encoding import levels_of
 from clusterwidgets.data.frames import require_columns
+from clusterwidgets.data.kinds import BINARY_KINDS, CATEGORY_KINDS, VARIABLE_KINDS, WHY_NOT_A_VARIABLE
 from clusterwidgets.data.presence import Codes, are_zero_or_one
 from clusterwidgets.data.refusals import Refusal
-from clusterwidgets.data.roles import BINARY_KINDS, CATEGORY_KINDS, VARIABLE_KINDS, WHY_NOT_A_VARIABLE
 
 Takes = Literal["numbers", "binary", "any"]
 Kinds = Mapping[Hashable, str]
-
-# A column emptier than this is left out, unless keeping it costs no more than a few rows.
-SPARSE_SHARE = 0.1
-FEW_ROWS = 3
 
 
 def of_kind(kinds: Kinds, *wanted: str) -> list[Hashable]:
@@ -29,8 +25,14 @@ def of_kind(kinds: Kinds, *wanted: str) -> list[Hashable]:
     return [name for name, kind in kinds.items() if kind in wanted]
 
 
-def natural_family(frame: pd.DataFrame, kinds: Kinds, columns: list[Hashable] | None, codes: Codes) -> Takes:
-    """What the default measure takes: binary if every variable is, and anything if none is numeric."""
+def natural_family(
+    frame: pd.DataFrame,
+    kinds: Kinds,
+    columns: list[Hashable] | None,
+    codes: Codes,
+    mostly_categories: bool = False,
+) -> Takes:
+    """What the default measure takes: binary if every variable is, and anything if few are numeric."""
     if columns is not None:
         kinds = {name: kinds[name] for name in columns}
     numeric, categorical = of_kind(kinds, "numeric"), of_kind(kinds, *CATEGORY_KINDS)
@@ -39,13 +41,16 @@ def natural_family(frame: pd.DataFrame, kinds: Kinds, columns: list[Hashable] | 
     if codes.given:
         return "binary"
     # Beside numeric columns, nominal ones are annotations unless they are asked for.
-    counted = [name for name in categorical if columns or not numeric or kinds[name] != "nominal"]
+    all_count = columns or not numeric or mostly_categories
+    counted = [name for name in categorical if all_count or kinds[name] != "nominal"]
     others = [
         name for name in counted if kinds[name] == "ordinal" or not _reads_as_binary(frame[name], codes)
     ]
     if not others and (numeric or counted) and _all_zero_or_one(frame, numeric):
         return "binary"
     unordered = [name for name in counted if kinds[name] != "ordinal" and not _is_number(frame[name])]
+    if mostly_categories and not columns and "nominal" in kinds.values():
+        return "any"
     return "any" if (categorical and not numeric) or (columns and unordered) else "numbers"
 
 
@@ -98,30 +103,23 @@ def without(kinds: Kinds, names: Iterable[Hashable]) -> Kinds:
 
 
 def why_left_out(
-    kinds: Kinds, variables: list[Hashable], usable: list[Hashable], takes: Takes
+    kinds: Kinds,
+    variables: list[Hashable],
+    usable: list[Hashable],
+    takes: Takes,
+    reasons: Mapping[Hashable, str],
 ) -> dict[Hashable, str]:
     if len(variables) == len(kinds):
         return {}
     chosen, possible = set(variables), set(usable)
     unsuited = "not binary" if takes == "binary" else "categories"
     return {
-        name: "not chosen" if name in possible else WHY_NOT_A_VARIABLE.get(kind, unsuited)
+        name: "not chosen"
+        if name in possible
+        else reasons.get(name) or WHY_NOT_A_VARIABLE.get(kind, unsuited)
         for name, kind in kinds.items()
         if name not in chosen
     }
-
-
-def too_empty(empty: np.ndarray, costs_rows: np.ndarray) -> dict[int, str]:
-    """Blank columns and, if incomplete rows are dropped, those that would cost many of them."""
-    if not empty.any():
-        return {}
-    shares = empty.mean(axis=0)
-    sparse = (shares > SPARSE_SHARE) & costs_rows
-    otherwise_complete = ~empty[:, ~sparse].any(axis=1)
-    costly = sparse & (empty[otherwise_complete].sum(axis=0) > FEW_ROWS)
-    blank = shares == 1
-    left_out = blank if (costly | blank).all() else costly | blank
-    return {int(position): f"{shares[position]:.0%} empty" for position in np.flatnonzero(left_out)}
 
 
 def _is_number(column: pd.Series) -> bool:

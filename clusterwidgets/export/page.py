@@ -93,6 +93,7 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
         "chosen": [],
         "choosesKBy": None,
         "columns": [],
+        "rows": [],
         "notes": _nameless_notes(scene, described["header"]),
     }
     of_scene = _scene_questions(scene, len(described["components"]["columns"]))

@@ -8,9 +8,11 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.kinds import CATEGORY_KINDS, VARIABLE_KINDS
 from clusterwidgets.data.messages import require_different_titles
 from clusterwidgets.data.reading.row_names import naming_column
-from clusterwidgets.data.roles import CATEGORY_KINDS, VARIABLE_KINDS, column_kinds
+from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.scales import scale_of
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
 from clusterwidgets.export.centre_distances import centre_distances
 from clusterwidgets.export.sav import sav_bytes
@@ -34,7 +36,8 @@ def labelled_table(
 ) -> pd.DataFrame:
     """The input's rows and columns, then `cluster`, `cluster_name`, `cluster_silhouette`, `cluster_distance`.
 
-    Columns of those names in the input are replaced. Clusters of columns give a row for each column.
+    If the input has such a name, these end in `_2`, `_3`, ... instead.
+    Clusters of columns give a row for each column.
 
     Args:
         names: By cluster number. Without any there is no `cluster_name`.
@@ -47,7 +50,6 @@ def labelled_table(
         )
     labels = partition.labels
     table = pd.DataFrame(index=space.index) if space.of_columns else space.table
-    table = table.drop(columns=list(OUTPUTS), errors="ignore")
     if space.of_columns and table.index.name is None:
         table = table.rename_axis("variable")
     titles = _titles(labels, names or {})
@@ -57,11 +59,21 @@ def labelled_table(
     if space.n <= SILHOUETTE_ROWS if statistics is None else statistics:
         added["cluster_silhouette"] = partition.silhouettes.array
         added["cluster_distance"] = pd.array(space.on_input(centre_distances(partition), np.nan), "float64")
-    result = pd.concat([table, pd.DataFrame(added, table.index)], axis=1)
+    # What `df["cluster"] = labels` left behind need not be there twice.
+    table = table.drop(
+        columns=[name for name in added if name in table and table[name].array.equals(added[name])]
+    )
+    suffix = next(
+        end
+        for end in ("", *(f"_{n}" for n in range(2, table.shape[1] + 3)))
+        if not any(name + end in table for name in OUTPUTS)
+    )
+    result = pd.concat([table, pd.DataFrame(added, table.index).add_suffix(suffix)], axis=1)
+    described = {name + suffix: label for name, label in OUTPUTS.items()}
     result.attrs = {
         **table.attrs,
-        "variable_labels": {**table.attrs.get("variable_labels", {}), **OUTPUTS},
-        "value_labels": {**table.attrs.get("value_labels", {}), "cluster": titles},
+        "variable_labels": {**table.attrs.get("variable_labels", {}), **described},
+        "value_labels": {**table.attrs.get("value_labels", {}), f"cluster{suffix}": titles},
     }
     return result
 
@@ -89,10 +101,18 @@ def table_bytes(
 
 
 def _add_codes(table: pd.DataFrame, space: Space) -> None:
-    """A spreadsheet cannot order words, so the numbers that they were clustered as go beside them."""
+    """A spreadsheet cannot order words, so beside those that do not tell their order go their numbers."""
+    stated = {*space.options.get("order", ()), *space.options.get("types", ())}
     for name, levels in space.levels.items() if space.measure and space.measure.takes == "numbers" else ():
-        heading = f"{name}_code"
-        if name in table and heading not in table and any(isinstance(level, str) for level in levels):
+        heading = f"{name}_level"
+        is_known = name in space.roles.orders and name not in stated
+        is_known |= len(levels) > 2 and scale_of(frozenset(levels)) == tuple(levels)
+        if (
+            name in table
+            and heading not in table
+            and not is_known
+            and any(isinstance(level, str) for level in levels)
+        ):
             codes = pd.Index(levels).get_indexer(pd.Index(table[name])) + 1
             place = int(np.flatnonzero(table.columns.isin([name]))[0]) + 1
             table.insert(place, heading, pd.Series(codes, table.index, "Int64").mask(codes == 0))
@@ -119,7 +139,7 @@ def _with_names_as_columns(table: pd.DataFrame, takes_categories: bool) -> pd.Da
             heading = f"{heading}_id"
         headings.append(heading)
     table = table.rename_axis(headings).reset_index()
-    kinds, naming = column_kinds(table[headings]), naming_column(table)
+    kinds, naming = roles_of(table, {}, holds_variables=False).open_kinds, naming_column(table)
     clustered = ("numeric", *CATEGORY_KINDS) if takes_categories else VARIABLE_KINDS
     exposed = [heading for heading in headings if kinds[heading] in clustered and heading != naming]
     return table.rename(columns={heading: f"cluster_row_{heading}" for heading in exposed})

@@ -6,21 +6,18 @@ from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.messages import counted
-from clusterwidgets.payload.columns import title
 from clusterwidgets.payload.menus import describe_menus
+from clusterwidgets.payload.roles import describe_columns, describe_rows, other_notes
 
 
 def describe_header(result: Tree | Partition, analysis: Analysis, shown: int) -> dict[str, Any]:
     space = result.space
-    columns = [
-        {"name": title(name), "used": used, "reason": space.left_out.get(name, "")}
-        for name, used in space.choosable_columns.items()
-    ]
+    used = {name for name, is_used in space.choosable_columns.items() if is_used}
     left_out = {
         "row": len(space.table) - (len(space.used_rows) if space.of_columns else space.n),
         "column": len(space.left_out),
     }
-    notes = result.notes
+    notes = other_notes(space, result.notes)
     if shown < space.n:
         notes = [f"Drawn from a random sample of {shown:,} rows.", *notes]
     menus = describe_menus(result, analysis)
@@ -39,5 +36,6 @@ def describe_header(result: Tree | Partition, analysis: Analysis, shown: int) ->
         "leftOut": " and ".join(counted(count, noun) for noun, count in left_out.items() if count),
         "notes": notes,
         **menus,
-        "columns": columns,
+        "columns": describe_columns(space.table, space.roles, used, space.left_out),
+        "rows": describe_rows(space),
     }

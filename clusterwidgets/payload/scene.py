@@ -173,8 +173,8 @@ class Scene:
 
     def _describe_annotations(self) -> list[dict[str, Any]]:
         table = self.space.annotations
-        names = [name for name in table if self.space.kinds.get(name) not in ("identifier", "other")]
-        names.sort(key=lambda name: self.space.kinds.get(name) != "nominal")
+        kinds, names = self.space.kinds, self.space.describing_columns
+        names.sort(key=lambda name: (kinds[name] != "nominal", kinds[name] == "identifier"))
         varied = itertools.islice((name for name in names if table[name].nunique() > 1), MOST_ANNOTATIONS)
         return [annotation_column(table[name], self.items, place) for place, name in enumerate(varied)]
 

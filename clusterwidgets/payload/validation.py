@@ -8,8 +8,8 @@ import numpy as np
 from clusterwidgets.analysis.describing.crosstab import Crosstab
 from clusterwidgets.analysis.describing.discriminant import Discriminant
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.kinds import CATEGORY_KINDS
 from clusterwidgets.data.messages import title
-from clusterwidgets.data.roles import CATEGORY_KINDS
 from clusterwidgets.payload.profiles import features_in, require_few_clusters
 from clusterwidgets.payload.scene import Scene, remembered
 from clusterwidgets.payload.tables import table_payload
@@ -23,10 +23,8 @@ MOST_TERMS = 60
 def _crossable(scene: Scene) -> dict[str, Hashable]:
     """Annotations, categories first, and then the categories that were clustered on."""
     space = scene.space
-    usable = [
-        name for name in space.annotations if space.kinds[name] in ("numeric", "output", *CATEGORY_KINDS)
-    ]
-    usable.sort(key=lambda name: space.kinds[name] not in CATEGORY_KINDS)
+    usable = space.describing_columns
+    usable.sort(key=lambda name: (space.kinds[name] not in CATEGORY_KINDS, space.kinds[name] == "identifier"))
     names = [*usable[:MOST_CHOICES], *list(space.levels)[:MOST_CHOICES]]
     return {title(name): name for name in names if space.table[name].iloc[space.rows].nunique() > 1}
 

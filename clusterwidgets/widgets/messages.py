@@ -9,6 +9,7 @@ from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.payload.checks import remedy_of
 from clusterwidgets.payload.menus import AS_GIVEN
+from clusterwidgets.payload.roles import with_order, with_rows
 from clusterwidgets.widgets.state import State
 
 Message = dict[str, Any]
@@ -117,5 +118,7 @@ CHANGES: dict[str, Callable[..., Analysis]] = {
     "configure": _configure,
     "recluster": lambda state, **which: state.analysis.changed(only_rows(state, **which)),
     "refine": lambda state: state.analysis.changed(refinement(state)),
+    "order": lambda state, column, places: with_order(state.analysis, column, places),
+    "rows": lambda state, keyword: with_rows(state.analysis, state.scene.space, keyword),
     "finding": lambda state, number, label: state.analysis.remedied(remedy_of(state.scene, number, label)),
 }

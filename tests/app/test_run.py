@@ -82,11 +82,12 @@ def test_a_matrix_of_distances(run, tmp_path):
     assert_same_clusters(table["cluster"], fcluster(linkage(distances, "average"), 3, "maxclust"))
 
 
-def test_incomplete_rows_stay_and_an_earlier_result_is_replaced(run, tmp_path):
+def test_incomplete_rows_and_an_earlier_result_stay(run, tmp_path):
     (tmp_path / "a.csv").write_text("x,y,cluster\n1,1,9\n2,,9\n1,2,7\n9,9,7\n9,8,5\n")
     table = run(tmp_path / "a.csv", "--k", 2)
-    assert list(table.columns) == ["x", "y", "cluster"]
-    assert table["cluster"].fillna(0).tolist() == [1, 0, 1, 2, 2]
+    assert list(table.columns) == ["x", "y", "cluster", "cluster_2"]
+    assert table["cluster"].tolist() == [9, 9, 7, 7, 5]
+    assert table["cluster_2"].fillna(0).tolist() == [1, 0, 1, 2, 2]
 
 
 def test_a_sheet_is_found_by_name_before_position(run, tmp_path):

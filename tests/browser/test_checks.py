@@ -20,7 +20,7 @@ def test_findings_leave_rows_and_variables_out_and_put_them_back(screen):
     press(view, "Leave out GUARANDA")
     screen.until(UNLABELLED, ["GUARANDA"])
     press(screen.page, "23 rows × 8 variables · 1 row left out")
-    expect(screen.page.get_by_text("1 row left out on request: GUARANDA.")).to_be_visible()
+    expect(screen.page.get_by_role("group", name="1 row left out on request")).to_have_text("GUARANDA")
     screen.page.keyboard.press("Escape")
     press(view, "Put back GUARANDA")
     screen.until(UNLABELLED, [])

@@ -32,7 +32,7 @@ def test_a_failed_change_says_why_and_keeps_the_last_good_state(screen):
     )
     before = screen.stat("wss")
     screen.page.get_by_role("button", name="4 rows").click()
-    screen.page.get_by_role("checkbox", name="b not chosen").check()
+    screen.page.get_by_role("checkbox", name="b", exact=True).check()
     screen.page.get_by_role("button", name="Apply").click()
     expect(screen.page.get_by_role("alert")).to_contain_text("'b' is infinite in row 3")
     assert screen.stat("wss") == before

@@ -209,7 +209,7 @@ def test_the_discriminant_returns_to_the_other_variables(screen):
 def test_the_default_statistic_follows_the_variables(screen):
     screen.show(MIXED)
     press(screen, "Profiles", "Spread")
-    configure(screen, "columns=['side', 'size']")
+    configure(screen, "columns=['side', 'size'], types={'size': 'nominal'}")
     expect_menu(screen, "Statistic", "Category shares")
     press(screen, "Undo")
     expect_menu(screen, "Statistic", "Means")

@@ -29,7 +29,7 @@ def test_a_page_holds_only_what_it_shows(df, tmp_path, method):
         secret_salary=np.arange(50) * 1.5 + 1,
         secret_email=[f"secret{i}@example.org" for i in range(50)],
     ).rename(index={"Ohio": "secret incomplete", "Utah": "secret excluded"})
-    df.loc["secret incomplete", "Rape"] = np.nan
+    df.loc["secret incomplete", "Assault":"Rape"] = np.nan
     ex = cw.explore(df, k=3, method=method, columns=variables, exclude=["secret excluded"])
     page = ex.save_html(tmp_path / "a.html").read_text("utf-8")
     assert '"coast"' in page

@@ -50,7 +50,7 @@ def test_without_means_the_distance_is_to_the_medoid():
 
 
 def test_noise_and_rows_left_out_keep_their_place(people):
-    part = cw.hierarchical(people, method="single").cut(4, min_size=3)
+    part = cw.hierarchical(people, method="single", missing="drop").cut(4, min_size=3)
     table = labelled_table(part, {1: "Most"})
     pd.testing.assert_frame_equal(table[people.columns], people)
     assert table.iloc[7, -4:].isna().all()
@@ -73,8 +73,9 @@ def test_our_own_export_gives_the_same_clusters(people, tmp_path, format, index)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_ordered_words_are_still_clustered_on_when_read_back(people, format):
-    people["rating"] = pd.Categorical.from_codes(np.arange(30) % 3, ["low", "mid", "high"], ordered=True)
+@pytest.mark.parametrize("levels", [["low", "mid", "high"], ["tin", "silver", "gold"]])
+def test_ordered_words_are_still_clustered_on_when_read_back(people, format, levels):
+    people["rating"] = pd.Categorical.from_codes(np.arange(30) % 3, levels, ordered=True)
     part = cw.hierarchical(people.rename(index={"row 1": "row 0"})).cut(3)
     table = cw.read_table(table_bytes(part, format))
     assert table["rating"].tolist() == people["rating"].tolist()

@@ -91,4 +91,4 @@ def test_a_nominal_column_leaves_with_gower():
     space = rebuild(tree, {"metric": "euclidean"}).space
     assert space.variables == ["Petal.Length"]
     assert "Species" in space.annotations
-    assert "Species" not in space.choosable_columns
+    assert not space.choosable_columns["Species"]

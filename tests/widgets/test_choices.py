@@ -59,7 +59,7 @@ def test_a_column_that_only_gower_ticked_is_not_a_choice(mixed):
     choose(ex, metric="euclidean")
     assert (ex.partition.variables, ex.labels.count()) == (["a", "b", "c"], 80)
     choose(ex, **ticking(ex, "sparse", True))
-    assert (ex.partition.variables, ex.labels.count()) == (["a", "b", "c", "sparse"], 13)
+    assert (ex.partition.variables, ex.labels.count()) == (["a", "b", "c", "sparse"], 80)
 
 
 @pytest.mark.parametrize("keywords", [{}, {"columns": ["a", "b", "region"]}, {"include": ["region"]}])
@@ -82,7 +82,7 @@ def test_leaving_one_number_out_leaves_the_categories_to_twostep(mixed):
 
 
 def test_unticking_the_last_number_brings_no_category_in(mixed):
-    ex = cw.explore(mixed[["a", "region", "job"]].assign(size=pd.qcut(mixed["b"], 3, ["s", "m", "l"])))
+    ex = cw.explore(mixed[["a", "region"]].assign(size=pd.qcut(mixed["b"], 3, ["s", "m", "l"])))
     choose(ex, **ticking(ex, "a", False))
     assert ex.partition.variables == ["size"]
 

@@ -117,7 +117,7 @@ def units(variables: Variables) -> Iterator[Finding]:
         return
     assert space.preparation is not None
     assert space.measure is not None
-    if space.preparation.standardization is NONE and space.measure.by_differences:
+    if space.preparation.standardization is NONE and space.measure.by_differences and not space.keeps_spreads:
         spreads = space.coordinates.var(axis=0)
         if spreads.max() > UNIT_SHARE * spreads.sum() and space.measure.name not in (
             "mahalanobis",

@@ -84,7 +84,7 @@ class Check(Documented):
         empty = self.space.table[variables.names].isna().to_numpy()
         columns = {
             "n": (~np.isnan(variables.values)).sum(axis=0),
-            "missing": np.delete(empty, self.space.excluded_rows, axis=0).sum(axis=0),
+            "missing": np.delete(empty, self.space.unwanted_rows, axis=0).sum(axis=0),
             "distinct": variables.distinct,
             "mean": means(values),
             "sd": np.where(variables.is_number, np.sqrt(variances(values, means(values))), np.nan),

@@ -1,7 +1,5 @@
 """Findings about one variable at a time."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,9 +7,9 @@ import numpy as np
 from clusterwidgets.analysis.checking.finding import Finding, Level
 from clusterwidgets.analysis.checking.variables import Variables
 from clusterwidgets.data.messages import counted, figure, listed
-from clusterwidgets.data.refusals import IMPUTE, Remedy
+from clusterwidgets.data.refusals import ESTIMATE, IMPUTE, Remedy
+from clusterwidgets.data.roles import doubts_about
 from clusterwidgets.data.transforms import UNCHANGED, skewness, suggest
-from clusterwidgets.engine.arrays import Floats
 
 STRONG_SKEW = 1.0
 # In box lengths beyond the box, as for SPSS's asterisks.
@@ -21,13 +19,6 @@ MILD_OUTLIER_CELLS = 2000
 # More extreme values than both of these are a group, not outliers.
 FEW_OUTLIERS, OUTLYING_SHARE = 20, 0.05
 MISSING_CODES = (-9999, -999, -99, -9, -1, 99, 999, 9999, 99999)
-MOST_CODES = 12
-# This many variables on one range of integers are taken for a questionnaire's rating scale.
-BATTERY = 3
-CODE_NAME = re.compile(
-    r"(.*[ _.-])?(code|zip|postcode|region|district|type|category|group|class|status|race|religion)",
-    re.IGNORECASE,
-)
 
 
 def missing_values(variables: Variables) -> Iterator[Finding]:
@@ -35,8 +26,8 @@ def missing_values(variables: Variables) -> Iterator[Finding]:
     if space.preparation is None:
         return
     empty = space.table[variables.names].isna().to_numpy(copy=True)
-    empty[space.excluded_rows] = False
-    n, dropped = len(empty) - len(space.excluded_rows), space.incomplete_rows
+    empty[space.unwanted_rows] = False
+    n, dropped = len(empty) - len(space.unwanted_rows), space.incomplete_rows
     sparse = {name: why for name, why in space.left_out.items() if why.endswith("% empty")}
     for name, why in sparse.items():
         yield Finding(topic, "note", f"{name} is {why}, so it is left out.")
@@ -46,10 +37,16 @@ def missing_values(variables: Variables) -> Iterator[Finding]:
             topic,
             "warning" if len(dropped) > 0.05 * n else "note",
             f"Empty cells leave {len(dropped):,} of {n:,} rows without a cluster: {names}.",
-            remedies=[IMPUTE] if space.preparation.recipe.missing == "drop" and not space.on_globe else [],
+            remedies=[ESTIMATE, IMPUTE]
+            if space.preparation.recipe.missing == "drop" and not space.on_globe
+            else [],
         )
     counts, alone = empty.sum(axis=0), empty[empty.sum(axis=1) == 1].sum(axis=0)
-    treatment = {"impute": "A typical value stands in.", "pairwise": "Distances skip them pair by pair."}
+    treatment = {
+        "estimate": "The rest of each row gives an estimate.",
+        "impute": "A typical value stands in.",
+        "pairwise": "Distances skip them pair by pair.",
+    }
     for column in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         regained = (
             f"Leaving it out would bring back {counted(int(alone[column]), 'row')}." if alone[column] else ""
@@ -125,33 +122,21 @@ def outliers(variables: Variables) -> Iterator[Finding]:
         yield Finding("Outliers", "fine", "No variable has an extreme value.")
 
 
-def _code_range(values: Floats) -> tuple[int, int] | None:
-    """The ends of 0, 1, 2, ... or 1, 2, 3, ..., if the values are just those."""
-    codes = np.unique(values[~np.isnan(values)])
-    is_run = codes[0] in (0, 1) and (np.diff(codes) == 1).all()
-    return (int(codes[0]), int(codes[-1])) if is_run else None
-
-
 def category_codes(variables: Variables) -> Iterator[Finding]:
-    original, declared = variables.original, variables.space.options.get("types") or ()
-    whole = np.nansum(np.abs(original - np.rint(original)), axis=0) == 0
-    repeated = 3 * variables.distinct <= len(original)
-    columns = [c for c in variables.quantities.tolist() if whole[c] and variables.names[c] not in declared]
-    runs = {
-        c: _code_range(original[:, c]) for c in columns if repeated[c] and variables.distinct[c] <= MOST_CODES
-    }
-    sharing = Counter(run[1] for run in runs.values() if run)
-    suspects = 0
-    for column in columns:
-        name, run = variables.names[column], runs.get(column)
-        named = isinstance(name, str) and CODE_NAME.fullmatch(name.strip())
-        if named or (run and sharing[run[1]] < BATTERY):
-            suspects += 1
-            held = f"only the whole numbers {run[0]} to {run[1]}" if run else "only whole numbers"
-            text = (
-                f"{variables.title(column)} holds {held}. If they are codes for categories, their "
-                "differences mean nothing: leave it out, or call it nominal for Gower's distance."
+    """The roles have left out what is plainly no measurement. Here are their doubts."""
+    space, topic = variables.space, "Category codes"
+    declared = space.options.get("types") or ()
+    numbers = [name for name in variables.names if name not in variables.levels]
+    doubts = doubts_about(space.table, [name for name in numbers if name not in declared])
+    found = []
+    for column, name in enumerate(variables.names):
+        if name in space.roles.reasons and name not in variables.levels and name not in declared:
+            text = f"is measured as a number here, but is usually left out ({space.roles.reasons[name]})."
+            found.append(Finding(topic, "warning", f"{variables.title(column)} {text}", variables=[name]))
+        elif name in doubts:
+            found.append(
+                Finding(topic, "note", f"{variables.title(column)} {doubts[name]}", variables=[name])
             )
-            yield Finding("Category codes", "warning" if named else "note", text, variables=[name])
-    if len(variables.quantities) and not suspects:
-        yield Finding("Category codes", "fine", "No number looks like a code for a category.")
+    yield from found
+    if numbers and not found:
+        yield Finding(topic, "fine", "No variable looks like a code or an identifier.")

@@ -10,7 +10,7 @@ from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.data.encoding import encode
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.keywords import checked
-from clusterwidgets.data.roles import column_kinds
+from clusterwidgets.data.roles import roles_of
 from clusterwidgets.data.transforms import skewness, suggest
 from clusterwidgets.data.variables import chosen_columns, of_kind
 
@@ -37,7 +37,7 @@ def suggest_transforms(
     """
     table = as_frame(data)
     variables = chosen_columns(table, checked(TABLE, {"columns": columns})) or of_kind(
-        column_kinds(table, types), "numeric"
+        roles_of(table, {"types": types}).open_kinds, "numeric"
     )
     if not variables or table.empty:
         raise ValueError("There is nothing to transform. Pass a table with a numeric column.")

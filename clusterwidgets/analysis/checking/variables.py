@@ -26,12 +26,9 @@ class Variables:
         preparation, rows = space.preparation, space.used_rows
         self.names: list[Hashable] = preparation.variables if preparation else []
         self.levels = preparation.levels if preparation else {}
-        self.steps = steps = preparation.derivation if preparation else Derivation()
+        self.steps = preparation.derivation if preparation else Derivation()
         self.row_names = space.row_names[rows]
-        self.original = values = space.values.T if space.of_columns else space.values
-        if steps.divisors:
-            values = steps.divide(values, self.names, space.table.iloc[rows], self.row_names)
-        self.values = steps.transform(steps.shift(values, self.names), self.names, self.row_names)
+        self.original, self.values = space.values.T if space.of_columns else space.values, space.derived
         unordered = (
             {name for name in preparation.unordered if len(self.levels[name]) > 2} if preparation else ()
         )

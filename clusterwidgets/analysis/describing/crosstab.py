@@ -150,7 +150,7 @@ def _column(space: Space, by: Any) -> tuple[pd.Series, bool]:
                 f"These clusters have no annotations. Pass one value for each {space.item_noun}."
             )
         require_columns(space.table, [by], "by")
-        column = space.table[by].iloc[space.rows]
+        column = space.roles.typed(space.table[by].iloc[space.rows])
     else:
         table = aligned(space, by, "by")
         if table.shape[1] != 1:

@@ -12,9 +12,10 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.encoding import encode, levels_of
 from clusterwidgets.data.frames import as_frame, names_among
+from clusterwidgets.data.kinds import CATEGORY_KINDS
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
 from clusterwidgets.data.refusals import Refusal, Remedy
-from clusterwidgets.data.roles import CATEGORY_KINDS, column_kinds
+from clusterwidgets.data.roles import roles_of
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.describing.copies import copies_among
 from clusterwidgets.engine.describing.moments import Groups
@@ -170,7 +171,10 @@ def _annotations(space: Space, replaced: pd.Index) -> Features:
 
 def _added(space: Space, data: Any) -> Features:
     table = pd.DataFrame(index=space.rows) if data is None else aligned(space, data, "data")
-    return _of_table(space, table, {} if data is None else column_kinds(table))
+    roles = roles_of(table, {}, holds_variables=False)
+    for name in roles.orders:
+        table[name] = roles.typed(table[name]).array
+    return _of_table(space, table, roles.kinds)
 
 
 def aligned(space: Space, data: Any, argument: str) -> pd.DataFrame:

@@ -27,7 +27,7 @@ from clusterwidgets.data.refusals import (
     Remedy,
     inapplicable,
 )
-from clusterwidgets.data.roles import column_kinds, row_names
+from clusterwidgets.data.roles import roles_of
 from clusterwidgets.data.variables import named_columns, usable_columns
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.measures import GREAT_CIRCLE, Measure
@@ -49,31 +49,29 @@ def build_space(
     if len(table) < 2 or table.empty:
         shape = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
         raise ValueError(f"Clustering needs at least 2 rows and a column, and this table has {shape}.")
-    kinds = column_kinds(table, options.get("types"))
-    label = options["label"]
-    if label == table.index.name and label not in table.columns:
-        label = None
-    names = row_names(table, kinds, label)
-    if label is not None:
-        kinds[label] = "identifier"
-    if (weighted_by := weight_column(table, options)) is not None:
-        kinds[weighted_by] = "weight"
+    roles = roles_of(table, options, holds_variables=not is_precomputed(options))
     if is_precomputed(options):
-        return _space_of_matrix(table, options, names)
+        # A square matrix has no column to spare for names.
+        has_names = table.shape[1] != len(table) or options["label"] is not None
+        return _space_of_matrix(table, options, roles.row_names(table) if has_names else table.index)
 
-    kept = kept_rows(options.get("exclude"), names, table.index)
+    names, totals = roles.row_names(table), roles.totals[: 0 if options["keep_totals"] else None]
+    kept = kept_rows(options.get("exclude"), names, table.index, totals)
     wanted, wanted_names = (table, names) if len(kept) == len(table) else (table.iloc[kept], names[kept])
-    measure, ignored = measure_of(wanted, kinds, options)
+    measure, ignored = measure_of(wanted, roles, options)
     if "metric" not in options and default_metric not in (None, measure.name):
         options["metric"] = default_metric
-        measure, ignored = measure_of(wanted, kinds, options)
+        measure, ignored = measure_of(wanted, roles, options)
+    if options["convention"] == "r" and measure.name.startswith("gower"):
+        roles = roles.as_in_r(table, options)
+    kinds = roles.open_kinds
     _require_applicable(measure, options)
-    recipe = recipe_of(wanted, measure, ignored, options)
+    recipe = recipe_of(wanted, roles, measure, ignored, options)
     if measure.on_globe:
         recipe = place_recipe(wanted, recipe, options)
     case_weights = read_case_weights(table, names, options)
     try:
-        prepared = prepare(wanted, wanted_names, kinds, recipe)
+        prepared = prepare(wanted, wanted_names, kinds, recipe, roles.reasons)
     except Unfit as unfit:
         usable = usable_columns(wanted, kinds, recipe.takes, recipe.codes)
         raise _without_unfit(unfit, usable, options) from None
@@ -108,11 +106,14 @@ def build_space(
         preparation=prepared.preparation,
         measuring=measuring,
         proximity=measuring.proximity,
-        kinds=kinds,
+        roles=roles,
         left_out=prepared.left_out,
         usable_columns=prepared.usable,
         row_names=names,
         used_rows=prepared.rows,
+        total_rows=totals,
+        unvaried_rows=kept[prepared.unvaried],
+        for_gaps=prepared.for_gaps,
         case_weights=of_rows(case_weights, prepared.rows),
     )
 

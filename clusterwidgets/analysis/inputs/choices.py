@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.keywords import TABLE, of_table
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.data.keywords import BY_COLUMN, NAMES, PAIRS, Keywords, checked
+from clusterwidgets.data.keywords import NAMES, Keywords, checked
 from clusterwidgets.data.refusals import Conflict
 
 Result = TypeVar("Result")
@@ -83,7 +83,7 @@ def for_columns(options: Mapping[str, Any], columns: Collection[Hashable]) -> di
     for name, value in of_table(options).items():
         if TABLE[name].takes is NAMES and value:
             kept[name] = [column for column in value if column in present] or None
-        elif TABLE[name].takes in (PAIRS, BY_COLUMN) and isinstance(value, dict):
+        elif TABLE[name].takes.form in ("pairs", "lists", "by column") and isinstance(value, dict):
             kept[name] = {column: entry for column, entry in value.items() if column in present}
         elif name in ("label", "per", "case_weights") and isinstance(value, str) and value not in present:
             kept[name] = None

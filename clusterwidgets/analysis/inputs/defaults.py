@@ -12,11 +12,13 @@ from clusterwidgets.data.preparation import Recipe
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import (
     DROP_ROWS,
+    ESTIMATE,
     IMPUTE,
     Conflict,
     Refusal,
     Remedy,
 )
+from clusterwidgets.data.roles import Roles
 from clusterwidgets.data.standardize import NONE, STANDARDIZATIONS
 from clusterwidgets.data.variables import (
     Kinds,
@@ -57,26 +59,34 @@ def measure_named(wanted: Any, similarity: bool = False) -> Measure:
     return choose(MEASURES, wanted, "metric")
 
 
-def measure_of(table: pd.DataFrame, kinds: Kinds, options: Options) -> tuple[Measure, list[Hashable]]:
+def measure_of(table: pd.DataFrame, roles: Roles, options: Options) -> tuple[Measure, list[Hashable]]:
     """The measure, and the columns to pass over."""
     columns, ignored = chosen_columns(table, options), options.get("ignore", [])
     if "metric" in options:
         return measure_named(options["metric"], options["similarity"]), ignored
+    kinds = roles.open_kinds
     remaining = without(kinds, ignored)
-    measure = measure_named(_default_metric(table, kinds if columns else remaining, columns, options))
+    # Neither program turns to Gower's measure by itself, and it cannot compare columns.
+    mostly = roles.mostly_categories and not (options["convention"] or options["of"] == "columns")
+    measure = measure_named(_default_metric(table, kinds if columns else remaining, columns, options, mostly))
     if columns is None and (added := named_columns(options)):
         # An added category calls for another measure, which must not bring the other categories with it.
         columns = [*usable_columns(table, remaining, measure.takes, codes_of(options)), *added]
-        if (wider := measure_named(_default_metric(table, kinds, columns, options))) is not measure:
+        wider = measure_named(_default_metric(table, kinds, columns, options))
+        if wider is not measure and not (mostly and measure.takes == "any"):
             return wider, list(without(kinds, columns))
     return measure, ignored
 
 
 def _default_metric(
-    table: pd.DataFrame, kinds: Kinds, columns: list[Hashable] | None, options: Options
+    table: pd.DataFrame,
+    kinds: Kinds,
+    columns: list[Hashable] | None,
+    options: Options,
+    mostly_categories: bool = False,
 ) -> str:
     codes = codes_of(options)
-    family = natural_family(table, kinds, columns, codes)
+    family = natural_family(table, kinds, columns, codes, mostly_categories)
     program = PROGRAM_METRICS.get(options.get("convention") or "")
     has_numbers = family == "binary" or "ordinal" in kinds.values()
     if family == "any" and has_numbers and (options.get("of") == "columns" or program == "sqeuclidean"):
@@ -91,7 +101,9 @@ def _default_metric(
     return program if program and family == "numbers" else DEFAULT_METRICS[family]
 
 
-def recipe_of(table: pd.DataFrame, measure: Measure, ignored: list[Hashable], options: Options) -> Recipe:
+def recipe_of(
+    table: pd.DataFrame, roles: Roles, measure: Measure, ignored: list[Hashable], options: Options
+) -> Recipe:
     convention, of_columns = options["convention"], options["of"] == "columns"
     reduced = [name for name in REDUCTIONS if name in options]
     if len(reduced) > 1:
@@ -111,7 +123,8 @@ def recipe_of(table: pd.DataFrame, measure: Measure, ignored: list[Hashable], op
 
     by_rows = options.get("standardize_by") == "rows"
     # Factors of unscaled variables would follow their units, whichever measure comes after.
-    scaled = by_rows or options.get("factors") or (not convention and (measure.by_differences or reduced))
+    has_units = not (convention or are_scores(table, roles, options))
+    scaled = by_rows or options.get("factors") or (has_units and (measure.by_differences or reduced))
     standardization = choose(
         STANDARDIZATIONS, options.get("standardize", "z" if scaled else "none"), "standardize"
     )
@@ -136,7 +149,17 @@ def recipe_of(table: pd.DataFrame, measure: Measure, ignored: list[Hashable], op
         **{name: options.get(name) for name in ("per", "shift", "transform", "most_variable", "weights")},
         include=tuple(named_columns(options)),
         ignore=tuple(ignored),
+        orders=roles.orders,
+        exact=tuple(options.get("types", ())),
     )
+
+
+def are_scores(table: pd.DataFrame, roles: Roles, options: Options) -> bool:
+    """Whether the variables are component scores or an embedding, whose spreads are to be kept."""
+    if not roles.scores or options["of"] == "columns":
+        return False
+    usual = usable_columns(table, without(roles.open_kinds, options.get("ignore", ())), "numbers", Codes())
+    return roles.scores.issuperset(chosen_columns(table, options) or [*usual, *named_columns(options)])
 
 
 def _codes(measure: Measure, options: Mapping[str, Any]) -> Codes:
@@ -149,7 +172,7 @@ def _codes(measure: Measure, options: Mapping[str, Any]) -> Codes:
 
 
 def needs_complete_rows(subject: str) -> Conflict:
-    return Conflict(f"{subject} needs complete rows.", DROP_ROWS, IMPUTE, missing=None)
+    return Conflict(f"{subject} needs complete rows.", ESTIMATE, DROP_ROWS, IMPUTE, missing=None)
 
 
 def _missing(measure: Measure, options: Mapping[str, Any], reduced: list[str]) -> str:
@@ -158,4 +181,5 @@ def _missing(measure: Measure, options: Mapping[str, Any], reduced: list[str]) -
     if wanted == "pairwise" and not can_pair:
         raise needs_complete_rows(f"Clustering on {reduced[0]}" if reduced else f"{measure.label} distance")
     like_dist = options.get("convention") == "r" and can_pair and measure.group in ("Interval", "Binary")
-    return wanted or ("pairwise" if like_dist else measure.missing)
+    estimates = measure.missing == "drop" and not options.get("convention")
+    return wanted or ("pairwise" if like_dist else "estimate" if estimates else measure.missing)

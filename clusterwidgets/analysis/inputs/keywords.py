@@ -1,9 +1,10 @@
 """The keywords that every function on a table shares."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from typing import Annotated, Any, TypedDict
 
 import numpy as np
+import pandas as pd
 
 from clusterwidgets.analysis.inputs import offers
 from clusterwidgets.data.case_weights import kept_copy
@@ -18,12 +19,14 @@ from clusterwidgets.data.keywords import (
     Kind,
     Option,
     Options,
+    as_list,
     described,
     explained_by_docstrings,
     one_of,
     satisfying,
     whole,
 )
+from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.data.standardize import NONE, STANDARDIZATIONS
 from clusterwidgets.engine.measures import Measure
 
@@ -51,6 +54,23 @@ def _to_measures_with(name: str) -> Applies:
     return lambda measure, options: measure is not None and name in measure.keywords
 
 
+def _as_orders(name: str, value: Any) -> dict[Hashable, list[Any]]:
+    orders = (
+        {column: as_list(levels) for column, levels in value.items()} if isinstance(value, Mapping) else {}
+    )
+    is_unordered = orders and any(isinstance(levels, Set) for levels in value.values())
+    if (
+        not orders
+        or is_unordered
+        or any(len(levels) < 2 or not pd.Index(levels).is_unique for levels in orders.values())
+    ):
+        raise Refusal(
+            "takes, for each column that it names, a list of two or more different levels.", about=name
+        )
+    return orders
+
+
+_LISTS = Kind(_as_orders, "lists")
 _SIDES = Option("rows", "Rows", ("cases",)), Option("columns", "Columns", ("variables",))
 _COUNT = Kind(lambda name, value: value if value == "kaiser" else whole().check(name, value), "word")
 _ONE_VALUE = satisfying(np.isscalar, "one value, such as 1 or 'yes'", "word")
@@ -59,17 +79,31 @@ _ONE_VALUE = satisfying(np.isscalar, "one value, such as 1 or 'yes'", "word")
 @explained_by_docstrings
 class TableOptions(TypedDict, total=False):
     columns: Annotated[Iterable[Hashable] | None, Keyword("Cluster on", NAMES, applies=_to_variables)]
-    """The variables. Default: every column that suits the measure."""
+    """The variables. Default: the measurements and answers that suit the measure."""
     ignore: Annotated[Iterable[Hashable] | None, Keyword("Ignored columns", NAMES, applies=_to_variables)]
     """Columns not to cluster on. They stay as annotations."""
     include: Annotated[Iterable[Hashable] | None, Keyword("Added columns", NAMES, applies=_to_variables)]
-    """Columns to cluster on as well as the usual ones."""
+    """Columns to cluster on as well as the usual ones, such as a year or a category."""
     types: Annotated[Mapping[Any, str] | None, Keyword("Kind", PAIRS)]
     """By column, where its values mislead: numeric, ordinal, nominal, binary, asymmetric, identifier."""
+    order: Annotated[Mapping[Any, Iterable[Any]] | None, Keyword("Order", _LISTS)]
+    """By column, its levels from least to most. That makes it ordinal."""
     label: Annotated[Hashable | None, Keyword("Row names")]
-    """The column that names the rows. Default: the index."""
+    """The column that names the rows. Default: the index or, if that only counts the rows, an identifier.
+    False is always the index."""
     exclude: Annotated[Any, Keyword("Rows left out", Kind(kept_exclusion, "names"))]
     """Rows to leave out, by name, as a mask or by position."""
+    keep_totals: Annotated[
+        bool | None,
+        Keyword(
+            "Keep rows of totals",
+            SWITCH,
+            False,
+            applies=_to_variables,
+            shown=lambda space: len(space.roles.totals),
+        ),
+    ]
+    """Cluster the rows that are sums of other rows too."""
     metric: Annotated[
         str | Callable[..., float] | None,
         Keyword(
@@ -161,7 +195,8 @@ class TableOptions(TypedDict, total=False):
             offers=offers.treatments,
         ),
     ]
-    """What becomes of them. Default: "drop", but "pairwise" for Gower and as R has it."""
+    """What becomes of them. Default: "estimate", but "pairwise" for Gower, and under a convention as that
+    program has it."""
     per: Annotated[
         Hashable | Mapping[Any, Hashable] | None,
         Keyword("Divide by", BY_COLUMN, applies=_to_quantities, shown=True, offers=offers.divisors),
@@ -186,9 +221,9 @@ class TableOptions(TypedDict, total=False):
     """A name such as "log" or "sqrt", a power, or "auto" for whatever most reduces skew: for all numeric
     variables, or by column."""
     most_variable: Annotated[
-        int | None, Keyword("Most variable columns", whole(), applies=_to_variables, shown=offers.is_wide)
+        int | None, Keyword("Keep the most variable", whole(), applies=_to_variables, shown=offers.is_wide)
     ]
-    """Keep only this many numeric columns, of the largest variance."""
+    """Keep only this many numeric columns, of the largest variance; or rows, if columns are clustered."""
     weights: Annotated[
         Mapping[Any, float] | Iterable[float] | None,
         Keyword("Weights", BY_COLUMN, applies=_to_rows(_to_measures_with("weights"))),

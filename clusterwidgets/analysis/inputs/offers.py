@@ -27,6 +27,7 @@ WIDE_COLUMNS = 20
 
 CONVENTIONS = Option("r", "R"), Option("spss", "SPSS")
 TREATMENTS = (
+    Option("estimate", "Estimate from the rest of the row"),
     Option("drop", "Leave the row out"),
     Option("impute", "Fill in a typical value"),
     Option("pairwise", "Skip pair by pair"),
@@ -38,11 +39,13 @@ def width(space: Space) -> int:
 
 
 def numeric(space: Space) -> list[Hashable]:
-    return [name for name in space.choosable_columns if space.kinds[name] == "numeric"]
+    return [name for name in space.suited_columns if space.kinds[name] == "numeric"]
 
 
 def is_wide(space: Space) -> bool:
-    return len(numeric(space)) > WIDE_COLUMNS or "most_variable" in space.options
+    return (
+        len(space.table) if space.of_columns else len(numeric(space))
+    ) > WIDE_COLUMNS or "most_variable" in space.options
 
 
 def has_two_sides(space: Space) -> bool:
@@ -50,14 +53,14 @@ def has_two_sides(space: Space) -> bool:
 
 
 def has_empty_cells(space: Space) -> bool:
-    return bool(space.table[list(space.choosable_columns)].isna().any(axis=None))
+    return bool(space.table[space.suited_columns].isna().any(axis=None) or np.isnan(space.values).any())
 
 
 def treatments(space: Space) -> Sequence[Option]:
     assert space.measuring is not None
     if space.on_globe:
-        return TREATMENTS[:1]
-    return TREATMENTS if space.measuring.measure.pairwise and not space.measuring.factors else TREATMENTS[:2]
+        return [each for each in TREATMENTS if each.name == "drop"]
+    return TREATMENTS if space.measuring.measure.pairwise and not space.measuring.factors else TREATMENTS[:-1]
 
 
 def conventions(space: Space) -> list[Option]:
@@ -128,7 +131,7 @@ def transforms(space: Space) -> list[Any]:
 
 def _taken(space: Space, takes: Takes) -> list[Hashable]:
     """The chosen columns that such a measure can take; if there are none, all that it can take."""
-    kinds = without(space.kinds, space.options.get("ignore", ()))
+    kinds = without(space.roles.open_kinds, space.options.get("ignore", ()))
     usable = usable_columns(space.table, kinds, takes, codes_of(space.options))
     chosen = set(space.options.get("columns", ()))
     return [name for name in usable if name in chosen] or usable
@@ -140,6 +143,6 @@ def _as_numbers(space: Space) -> Floats:
         return space.values
     columns = _taken(space, "numbers")
     ordinal = set(of_kind(space.kinds, "ordinal"))
-    levels = {name: levels_of(space.table[name]) for name in columns if name in ordinal}
+    levels = {name: levels_of(space.roles.typed(space.table[name])) for name in columns if name in ordinal}
     values = encode(space.table.iloc[space.used_rows], space.row_names[space.used_rows], columns, levels)
     return values.T if space.of_columns and columns else values

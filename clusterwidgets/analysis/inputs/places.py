@@ -81,7 +81,7 @@ def place_recipe(table: pd.DataFrame, recipe: Recipe, options: Options) -> Recip
         raise Conflict(
             "Great-circle distance compares rows, so it cannot cluster columns.", metric=None, of=None
         )
-    if options.get("missing") == "impute":
+    if options.get("missing") in ("impute", "estimate"):
         raise Conflict("A place has no typical value to fill in.", DROP_ROWS, missing=None)
     return replace(recipe, columns=pair, missing="drop")
 

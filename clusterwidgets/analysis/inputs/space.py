@@ -4,7 +4,7 @@ Items are the things clustered: the table's rows or, with `of="columns"`, its co
 the variables are its rows.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,10 +15,13 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.measuring import Measuring
 from clusterwidgets.data.case_weights import describe_case_weights
 from clusterwidgets.data.exclusion import excluded_mask
+from clusterwidgets.data.gaps import TREATED
 from clusterwidgets.data.keywords import Options
+from clusterwidgets.data.kinds import KINDS, numbers_stored_as_text
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.preparation import Preparation
-from clusterwidgets.data.roles import KINDS, numbers_stored_as_text
+from clusterwidgets.data.roles import Roles
+from clusterwidgets.data.standardize import NONE, are_constant
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures import Measure
 from clusterwidgets.engine.measures.proximity import Proximity
@@ -44,17 +47,25 @@ class Space:
     measuring: Measuring | None = None
     proximity: Proximity = field(default_factory=Proximity)
     # These describe the table, whichever way it is clustered: its columns, and then its rows.
-    kinds: dict[Hashable, str] = field(default_factory=dict)
+    roles: Roles = field(default_factory=Roles)
     left_out: dict[Hashable, str] = field(default_factory=dict)
     usable_columns: list[Hashable] = field(default_factory=list)
     row_names: pd.Index = field(default_factory=lambda: pd.Index([]))
     used_rows: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    total_rows: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    unvaried_rows: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    # Gives the preparation for new rows that have empty cells.
+    for_gaps: Callable[[], Preparation] | None = None
     # How many cases each clustered row stands for; None if one each.
     case_weights: Floats | None = None
 
     @property
     def n(self) -> int:
         return len(self.rows)
+
+    @property
+    def kinds(self) -> dict[Hashable, str]:
+        return self.roles.kinds
 
     @property
     def measure(self) -> Measure | None:
@@ -93,6 +104,21 @@ class Space:
         return self.preparation.variables if self.preparation else []
 
     @property
+    def derived(self) -> Floats:
+        """The table's used rows by its used columns, divided and transformed, and with their gaps."""
+        values = self.values.T if self.of_columns else self.values
+        if self.preparation is None:
+            return values
+        steps, variables, names = (
+            self.preparation.derivation,
+            self.preparation.variables,
+            self.row_names[self.used_rows],
+        )
+        if steps.divisors:
+            values = steps.divide(values, variables, self.table.iloc[self.used_rows], names)
+        return steps.transform(steps.shift(values, variables), variables, names)
+
+    @property
     def levels(self) -> dict[Hashable, list[Any]]:
         """The category labels of each variable that is coded 1, 2, ..."""
         return self.preparation.levels if self.preparation and not self.of_columns else {}
@@ -102,7 +128,22 @@ class Space:
         """The columns that are not clustered on, for each clustered item."""
         if self.of_columns:
             return pd.DataFrame(index=self.index)
-        return self.table[list(self.left_out)].iloc[self.rows]
+        table = self.table[list(self.left_out)].iloc[self.rows]
+        for name in [name for name in self.left_out if self.kinds[name] in ("nominal", "ordinal")]:
+            table[name] = self.roles.typed(table[name]).array
+        return table
+
+    @property
+    def describing_columns(self) -> list[Hashable]:
+        """The annotations that can colour or cross the clusters. Names of rows and free text cannot."""
+        roles = self.roles
+
+        def describes(name: Hashable) -> bool:
+            if roles.kinds[name] == "identifier":
+                return roles.stated[name] == "numeric" and name != roles.naming
+            return roles.kinds[name] != "other"
+
+        return [] if self.of_columns else [*filter(describes, self.left_out)]
 
     @cached_property
     def excluded_rows(self) -> Ints:
@@ -112,7 +153,36 @@ class Space:
     @cached_property
     def incomplete_rows(self) -> Ints:
         """The positions of the table's rows that are left out for their empty cells."""
-        return np.delete(np.arange(len(self.table)), np.concatenate([self.used_rows, self.excluded_rows]))
+        return np.delete(np.arange(len(self.table)), np.concatenate([self.used_rows, self.unwanted_rows]))
+
+    @cached_property
+    def unwanted_rows(self) -> Ints:
+        """The positions of the rows that are left out, whether or not they have empty cells."""
+        return np.unique(np.concatenate([self.excluded_rows, self.total_rows, self.unvaried_rows]))
+
+    @property
+    def rows_left_out(self) -> dict[str, tuple[str, Ints]]:
+        """Under the keyword that governs them: some rows in words, and their positions."""
+        is_estimated = self.preparation and self.preparation.recipe.missing == "estimate"
+        found: dict[str, tuple[str, str, Any]] = {
+            "exclude": ("row", " on request", self.excluded_rows),
+            "keep_totals": (
+                "row",
+                " for adding up others",
+                np.setdiff1d(self.total_rows, self.excluded_rows),
+            ),
+            "most_variable": ("row", " for varying least", self.unvaried_rows),
+            "missing": (
+                "incomplete row",
+                " for too few cells" if is_estimated else "",
+                self.incomplete_rows if self.preparation else [],
+            ),
+        }
+        return {
+            keyword: (f"{counted(len(rows), noun)} left out{why}", rows)
+            for keyword, (noun, why, rows) in found.items()
+            if len(rows)
+        }
 
     @cached_property
     def _numbers_as_text(self) -> list[Hashable]:
@@ -121,10 +191,15 @@ class Space:
 
     @property
     def choosable_columns(self) -> dict[Hashable, bool]:
-        """The columns that the measure could take as variables, and whether it does."""
+        """Every column, and whether it is a variable."""
         used = set(self.preparation.variables if self.preparation else ())
-        usable = used.union(self.usable_columns)
-        return {name: name in used for name in self.kinds if name in usable}
+        return {name: name in used for name in self.kinds}
+
+    @property
+    def suited_columns(self) -> list[Hashable]:
+        """The variables, and the other columns that the measure would take as they are."""
+        usable = set(self.usable_columns)
+        return [name for name, used in self.choosable_columns.items() if used or name in usable]
 
     @cached_property
     def resolved(self) -> dict[str, Any]:
@@ -135,7 +210,19 @@ class Space:
         variables, transforms = steps.variables, steps.derivation.transforms
         found = {
             "columns": variables,
-            "types": {name: self.kinds[name] for name in variables if self.kinds[name] in KINDS},
+            "types": {
+                name: self.kinds[name]
+                for name in variables
+                if self.kinds[name] in KINDS and name not in steps.levelled
+            },
+            "order": {
+                name: steps.levels[name]
+                for name in steps.recipe.orders
+                if name in steps.levels and self.kinds[name] == "ordinal"
+            },
+            "label": False if self.roles.naming is None else self.roles.naming,
+            "keep_totals": True,
+            "exclude": {"positions": self.unwanted_rows.tolist()} if len(self.unwanted_rows) else None,
             "metric": self.options["metric"] if callable(self.options["metric"]) else measure.name,
             "standardize": steps.standardization.name,
             "missing": steps.recipe.missing,
@@ -149,8 +236,7 @@ class Space:
 
     def pinned(self, **change: Any) -> dict[str, Any]:
         """The keywords, with no default left open."""
-        types = {**self.options.get("types", {}), **self.resolved.get("types", {})}
-        return {**self.options, **self.resolved, "types": types, **change}
+        return {**self.options, **as_pins(self.resolved, self.options), **change}
 
     def take(self, picked: Ints) -> "Space":
         """Some of the clustered items, in this order, prepared and measured as before."""
@@ -208,23 +294,37 @@ class Space:
             parts.append(f"{kept} ({factors.variances.sum() / factors.total_variance:.0%} of the variance)")
         return ", ".join(parts)
 
+    @property
+    def keeps_spreads(self) -> bool:
+        """Whether the variables are left unscaled for being scores on one scale."""
+        is_unscaled = self.preparation is not None and self.preparation.standardization is NONE
+        return is_unscaled and bool(self.roles.scores) and self.roles.scores.issuperset(self.variables)
+
+    def naming_rows(self, text: str, rows: Ints, most: int = 6) -> str:
+        names = [*map(str, self.row_names[rows[:most]])]
+        return f"{text}: {listed(names + [''] * (len(rows) - len(names)), most)}."
+
     def describe_left_out(self) -> list[str]:
         weights = self.case_weights
         notes = [] if weights is None else [describe_case_weights(self.table, self.options, weights)]
         if whole := self.table.attrs.get(SAMPLED_FROM):
             notes.append(f"Views and statistics use a sample: {len(self.table):,} of {whole:,} rows.")
-        if len(excluded := self.excluded_rows):
-            names = listed(map(str, self.row_names[excluded]))
-            notes.append(f"{counted(len(excluded), 'row')} left out on request: {names}.")
+        notes += [self.naming_rows(*each) for each in self.rows_left_out.values()]
         if not self.preparation:
             return notes
-        if len(dropped := self.incomplete_rows):
-            names = listed(map(str, self.row_names[dropped]))
-            notes.append(f"{counted(len(dropped), 'incomplete row')} left out: {names}.")
-        missing = self.preparation.recipe.missing
-        if missing != "drop" and (empty := int(np.isnan(self.values).sum())):
-            treatment = "imputed" if missing == "impute" else "skipped pair by pair"
-            notes.append(f"{counted(empty, 'empty cell')} {treatment}.")
+        recipe = self.preparation.recipe
+        if recipe.missing != "drop" and (empty := int(np.isnan(self.values).sum())):
+            notes.append(f"{counted(empty, 'empty cell')} {TREATED[recipe.missing]}.")
+        if recipe.by_rows and recipe.standardization.needs_spread:
+            flat = self.used_rows[are_constant(self.values if self.of_columns else self.values.T)]
+            if len(flat):
+                notes.append(
+                    self.naming_rows(
+                        f"{counted(len(flat), 'row')} with one value throughout, so no shape to compare", flat
+                    )
+                )
+        if self.keeps_spreads:
+            notes.append("The variables are component scores or an embedding, so they keep their spreads.")
         if self.left_out:
             columns = listed(f"{name} ({reason})" for name, reason in self.left_out.items())
             notes.append(f"{'Not clustered' if self.of_columns else 'Not clustered on'}: {columns}.")
@@ -234,6 +334,14 @@ class Space:
                 "Convert them to numbers to cluster on them."
             )
         return notes
+
+
+def as_pins(resolved: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """What the defaults came to, beside what these keywords say of the other columns."""
+    return {
+        **resolved,
+        **{key: {**(options.get(key) or {}), **resolved.get(key, {})} for key in ("types", "order")},
+    }
 
 
 _ALTERATIONS = {"reversed": "reverse", "measure rescaled 0 to 1": "rescale"}

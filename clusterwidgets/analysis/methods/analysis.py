@@ -19,8 +19,10 @@ from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.exclusion import excluded_mask
 from clusterwidgets.data.frames import as_frame, is_dask_frame
 from clusterwidgets.data.keywords import Keywords, one_of
+from clusterwidgets.data.kinds import VARIABLE_KINDS
 from clusterwidgets.data.refusals import Refusal, Remedy
-from clusterwidgets.data.roles import column_kinds, row_names
+from clusterwidgets.data.roles import roles_of
+from clusterwidgets.engine.runtime.memory import TooLarge
 
 Result = Tree | Partition
 
@@ -85,10 +87,25 @@ class Analysis:
     def derived(self, earlier: Space | None = None) -> tuple["Analysis", Result]:
         family = self.family
         data = self.whole if self.whole is not None and family.fit_partitions else self.table
-        result = family.derive(data, *self._for_family(), earlier)
+        try:
+            result = family.derive(data, *self._for_family(), earlier)
+        except TooLarge as error:
+            raise self._too_large(error, earlier) from None
         whole = data if is_dask_frame(data) else self.whole
         table = result.space.table if self.whole is None else self.table
         return replace(self, table=table, whole=whole)._after(result.space), result
+
+    def _too_large(self, error: TooLarge, earlier: Space | None) -> ValueError:
+        """A long table of categories has two ways out that need no matrix of distances."""
+        space = self.prepared(earlier)
+        if not (space.measure and space.measure.takes == "any"):
+            return error
+        remedies = [Remedy("Use TwoStep, which takes categories at any size", method="twostep")]
+        if "metric" in self.choices:
+            remedies[0].change["metric"] = None
+        if any(space.kinds[name] in VARIABLE_KINDS for name in space.variables):
+            remedies.append(Remedy("Cluster on the numbers alone", method="ward", metric="euclidean"))
+        return Refusal(error.need, *remedies)
 
     def _after(self, space: Space) -> "Analysis":
         choices = self.choices.applied_in(space, self.family.units(space), self.family.keywords)
@@ -132,7 +149,7 @@ class Analysis:
             change["types"] = {**before.get("types", {}), **change["types"]}
         if "exclude" in change and "exclude" in before:
             table = as_frame(self.table)
-            names = row_names(table, column_kinds(table, before.get("types")), before.get("label"))
+            names = roles_of(table, before).row_names(table)
             masks = [excluded_mask(each["exclude"], names, table.index) for each in (before, change)]
             change["exclude"] = {"positions": np.flatnonzero(np.logical_or(*masks))}
         return replace(self.changed(change), required=[*self.required, *change])

@@ -1,12 +1,15 @@
 """`from_linkage`: a tree that SciPy or scikit-learn built."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
+from clusterwidgets.analysis.inputs.building import build_space
+from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.keywords import of_table
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.hierarchical import OrderOptions, in_leaf_order, require_leaf_order
@@ -19,6 +22,7 @@ from clusterwidgets.data.keywords import (
     described,
     spelled_out,
 )
+from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage.job import Merges
 from clusterwidgets.engine.runtime.memory import require_memory
@@ -74,6 +78,13 @@ def from_linkage(
         given.setdefault("of", "columns")
     if is_model and (metric := getattr(source, "metric", None)) is not None:
         given.setdefault("metric", {"l1": "manhattan", "l2": "euclidean"}.get(metric, metric))
+    # The tree says how many rows were clustered, whatever would be left out here.
+    rows = len(linkage) + 1
+    for other in ({}, {"keep_totals": True}, {"missing": "drop"}, {"keep_totals": True, "missing": "drop"}):
+        with suppress(Refusal):
+            if (space := build_space(data, of_table(other | given))).n == rows:
+                choices = Choices(checked(described(OrderOptions), other | given))
+                return importing(linkage, []).derive(data, choices, choices, space)
     return importing(linkage, [])(data, given)
 
 

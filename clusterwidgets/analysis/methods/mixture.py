@@ -86,7 +86,7 @@ class MixturePartition(FittedPartition[MixtureModel]):
         return (1 - self.probabilities.max(axis=1)).rename("uncertainty")
 
     def predict_probabilities(self, new_rows: Any) -> pd.DataFrame:
-        """`probabilities` for new rows; NaN for an incomplete one."""
+        """`probabilities` for new rows; NaN for one with too few cells."""
         found = new_items(self.space, new_rows).complete()
         return pd.DataFrame(
             found.spread(self._probabilities_of(found.items), np.nan), found.index, self._clusters

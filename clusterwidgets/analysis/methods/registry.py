@@ -16,8 +16,8 @@ from clusterwidgets.analysis.methods.twostep.fitting import TWOSTEP
 from clusterwidgets.analysis.methods.twostep.rules import TwoStepOptions
 from clusterwidgets.analysis.results.family import CUT, FAMILIES, CutOptions, Family
 from clusterwidgets.data.keywords import Keyword, described, explained, one_of
+from clusterwidgets.data.kinds import VARIABLE_KINDS
 from clusterwidgets.data.messages import choose
-from clusterwidgets.data.roles import VARIABLE_KINDS
 from clusterwidgets.engine.linkage import METHODS
 
 WITHOUT_TREES = (KMEANS, KMEDOIDS, TWOSTEP, MIXTURE, *DENSITY_FAMILIES, BLOCKS, Q_FACTORS)

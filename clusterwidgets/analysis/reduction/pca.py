@@ -236,5 +236,5 @@ def _has_numbers_behind_its_default(space: Space) -> bool:
         return False
     if space.measure.takes == "numbers":
         return space.convention == "spss" or space.on_globe
-    numbers = usable_columns(space.table, space.kinds, "numbers", Codes())
+    numbers = usable_columns(space.table, space.roles.open_kinds, "numbers", Codes())
     return bool(numbers) and set(named_columns(space.options)).issubset(numbers)

@@ -10,10 +10,11 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.measuring import require_measurable
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.frames import as_frame
+from clusterwidgets.data.gaps import placeable
 from clusterwidgets.data.matrices import as_numbers
-from clusterwidgets.data.preparation import placeable, prepare
+from clusterwidgets.data.preparation import prepare
 from clusterwidgets.data.refusals import without_remedies
-from clusterwidgets.data.roles import column_kinds
+from clusterwidgets.data.roles import roles_of
 from clusterwidgets.data.standardize import NONE
 from clusterwidgets.engine.arrays import Floats, Ints, Rows
 from clusterwidgets.engine.measures.source import BLOCK_CELLS
@@ -81,6 +82,8 @@ def new_items(space: Space, new: Any) -> NewItems:
         )
         frame = with_column_names(frame, order, list(space.table.columns))
         index, (items, usable) = frame.index, space.preparation.replay(frame)
+        if space.for_gaps and not space.preparation.estimator and np.isnan(items[usable]).any():
+            items, usable = space.for_gaps().replay(frame)
     if not usable.any():
         return NewItems(space, index, usable, space.measuring.items[:0])
     items = space.measuring.reduce(items[usable])
@@ -148,15 +151,19 @@ def _prepared_columns(space: Space, frame: pd.DataFrame) -> tuple[Floats, np.nda
     others = table.drop(columns=frame.columns, errors="ignore")
     both = pd.concat([frame.set_axis(table.index), others], axis=1).iloc[space.used_rows]
     types = {name: kind for name, kind in (space.options.get("types") or {}).items() if name in both}
+    roles = roles_of(both, {"types": types, "columns": list(frame.columns)})
     alone = replace(
         recipe,
         columns=list(frame.columns),
-        missing="impute" if recipe.missing == "impute" else "pairwise",
+        missing="impute" if recipe.missing in ("impute", "estimate") else "pairwise",
         standardization=NONE,
         drops_constants=False,
         most_variable=None,
+        orders=roles.orders | recipe.orders,
     )
-    prepared = prepare(both, space.row_names[space.used_rows], column_kinds(both, types), alone)
+    prepared = prepare(
+        both, space.row_names[space.used_rows], roles.kinds | dict.fromkeys(recipe.orders, "ordinal"), alone
+    )
     items = np.full((frame.shape[1], len(both)), np.nan)
     items[np.ix_(frame.columns.get_indexer(pd.Index(prepared.preparation.variables)), prepared.rows)] = (
         prepared.items

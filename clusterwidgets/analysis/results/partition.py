@@ -185,7 +185,7 @@ class Partition(Described, Documented):
         Where there are no centres (binary and mixed measures, absolute correlations, pairwise missing
         values) it is the cluster with the least mean distance. With a precomputed matrix, pass each new
         row's distances or similarities to the clustered rows; with `of="columns"`, pass new columns.
-        An incomplete row is treated as `missing` says, so by default it gets a missing label.
+        An incomplete row is treated as `missing` says, so by default its gaps are estimated.
         A Dask DataFrame gives a lazy Dask Series.
 
         Parameters:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
 
@@ -14,7 +15,10 @@ from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.defaults import measure_named
 from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.data.case_weights import weight_column
+from clusterwidgets.data.encoding import levels_of
+from clusterwidgets.data.exclusion import kept_rows
 from clusterwidgets.data.keywords import Options, checked
+from clusterwidgets.data.standardize import means, variances
 
 _ID_NAME = re.compile(
     r"(?i:|unnamed: ?\d+|index|idx|row([ _.]?(n|no|num|number|names?))?|case(num)?|obs|no\.?|nr\.?|#|key|code"
@@ -33,14 +37,50 @@ def resolved_then(table: pd.DataFrame, given: Mapping[str, Any], metric: Any) ->
         options.get("types", ())
     ):
         kinds.pop(name, None)
+    label = _label(table, kinds, options["label"])
+    names = table.index if label is False else pd.Index(table[label])
+    kept = table.iloc[kept_rows(options["exclude"], names, table.index)]
+    is_ordinal = [name for name, kind in kinds.items() if kind == "ordinal"]
     then = {
         **_treatment(options, metric),
         **options,
         "metric": metric,
+        "label": label,
+        "keep_totals": True,
         "types": {name: kind for name, kind in kinds.items() if kind not in ("output", "other")},
+        "order": {
+            name: levels_of(kept[name])
+            for name in is_ordinal
+            if _kind(name, kept[name]) in ("nominal", "identifier") and kept[name].nunique() > 1
+        },
         "ignore": [] if "columns" in options else [name for name, kind in kinds.items() if kind == "output"],
     }
+    if options["of"] == "columns" and options["most_variable"]:
+        then |= _most_variable(table, then)
     return build_space(table, then).resolved
+
+
+def _most_variable(table: pd.DataFrame, then: Mapping[str, Any]) -> dict[str, Any]:
+    """That release chose among the columns, whichever way it clustered, and after dropping rows for them."""
+    space = build_space(table, {**then, "most_variable": None}, allow_undefined=True)
+    assert space.preparation is not None
+    names, levels, values = space.preparation.variables, space.preparation.levels, space.derived
+    ranked = (names[each] for each in np.argsort(-variances(values, means(values)), kind="stable"))
+    least = {*[name for name in ranked if name not in levels][then["most_variable"] :]}
+    return {
+        "columns": [name for name in names if name not in least],
+        "most_variable": None,
+        "exclude": {"positions": np.delete(np.arange(len(table)), space.used_rows)},
+    }
+
+
+def _label(table: pd.DataFrame, kinds: Mapping[Hashable, str], given: Any) -> Any:
+    if given in kinds:
+        return given
+    if not dtypes.is_integer_dtype(table.index) or table.index.name is not None:
+        return False
+    identifiers = [name for name, kind in kinds.items() if kind == "identifier"]
+    return min(identifiers, key=lambda name: dtypes.is_numeric_dtype(table[name]), default=False)
 
 
 def _treatment(options: Options, metric: Any) -> dict[str, str]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.choices import for_columns, same
-from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
+from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space, as_pins
 from clusterwidgets.analysis.saving.first_release import resolved_then
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
@@ -19,9 +19,11 @@ from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
 KEPT_ATTRS = ("variable_labels", "value_labels")
-# Keywords whose pins add to what was given, and pins that hold only together.
-BY_NAME = ("types",)
-PINNED_WITH = {"columns": ["columns", "include", "ignore", "most_variable"]}
+# Pins that hold only together.
+PINNED_WITH = {
+    "columns": ["columns", "include", "ignore", "most_variable"],
+    "exclude": ["exclude", "keep_totals"],
+}
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class SavedSpace:
         if is_older:
             with suppress(ValueError):
                 resolved = without_code(resolved_then(table, options, metric or self.witness.measure))
-        pins = resolved | {key: {**(options.get(key) or {}), **(resolved.get(key) or {})} for key in BY_NAME}
+        pins = as_pins(resolved, options)
         unused = {"exclude": {"positions": np.setdiff1d(np.arange(len(table)), self.witness.rows)}}
         attempts = [pins, pins | unused] if resolved else []
         # Today's defaults might make something else of the columns that an older file does not hold.
@@ -113,10 +115,8 @@ class SavedSpace:
             with suppress(ValueError):
                 space = build_space(table, for_columns({**options, **added}, table.columns) | function)
                 now = without_code(space.resolved)
-                differing = [
-                    key for key in resolved if key != "exclude" and not same(resolved[key], now[key])
-                ]
-                if not differing and self.witness.knows(space):
+                differing = [key for key in resolved if not same(resolved[key], now[key])]
+                if set(differing) <= {"exclude"} and self.witness.knows(space):
                     return space, added
                 needed = {key: pins[key] for each in differing for key in PINNED_WITH.get(each, [each])}
                 if needed.keys() - added.keys():

@@ -27,10 +27,18 @@ def fits(needed: float) -> bool:
     return needed <= ALWAYS_FITS or needed <= available_bytes()
 
 
+class TooLarge(ValueError):
+    """A job that would not fit. `need` is the message without its alternatives."""
+
+    def __init__(self, need: str, alternatives: str = "") -> None:
+        super().__init__(f"{need} {alternatives}".strip())
+        self.need = need
+
+
 def require_memory(needed: float, job: str, alternatives: str) -> None:
     if not fits(needed):
         free = _amount(available_bytes())
-        raise ValueError(f"{job} needs about {_amount(needed)} of memory, and {free} is free. {alternatives}")
+        raise TooLarge(f"{job} needs about {_amount(needed)} of memory, and {free} is free.", alternatives)
 
 
 def _amount(size: float) -> str:

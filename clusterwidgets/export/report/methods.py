@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterwidgets.data.gaps import TREATED
 from clusterwidgets.data.messages import counted, listed, title
 from clusterwidgets.export.report.evidence import Evidence
 from clusterwidgets.version import __version__
@@ -33,9 +34,13 @@ def _data(evidence: Evidence) -> list[str]:
         sentences.append(f"We left out {counted(dropped, 'case')} with missing values.")
     if excluded := len(space.excluded_rows):
         sentences.append(f"We excluded {counted(excluded, 'case')} beforehand.")
+    if totals := len(space.total_rows):
+        sentences.append(f"We left out {counted(totals, 'row')} of totals.")
     if space.preparation and (empty := int(np.isnan(space.values).sum())):
-        verb = "imputed" if space.preparation.recipe.missing == "impute" else "skipped, pair by pair,"
-        sentences.append(f"We {verb} {counted(empty, 'missing value')}.")
+        were = "was" if empty == 1 else "were"
+        sentences.append(
+            f"{counted(empty, 'missing value')} {were} {TREATED[space.preparation.recipe.missing]}."
+        )
     if space.case_weights is not None:
         sentences.append("Cluster profiles use the case weights.")
     return sentences

@@ -2,6 +2,7 @@
 
 import { button, field, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
+import { rowGroup } from "../draw/roles";
 import { settingControl } from "../draw/setting";
 import { columnList } from "./columns";
 import type { Page, Send, Table } from "./page";
@@ -61,11 +62,13 @@ export function checking(send: Send) {
   const fields = h("div", { class: "cw-reading" });
   const reading = h("details", {}, h("summary", {}, "Read the file differently"), fields);
   const columns = columnList(send);
+  const leftOut = h("section", { class: "cw-card" });
   const bottom = h("div", { class: "cw-decision" });
   const element = h(
     "div",
     { class: "cw-checking" },
     h("section", { class: "cw-card" }, top, reading),
+    leftOut,
     columns.element,
     bottom,
   );
@@ -104,6 +107,11 @@ export function checking(send: Send) {
     fields.querySelector("input[type=text]")?.setAttribute("placeholder", "-1; age=99");
     reading.hidden = !page.reading.length;
     reading.open ||= !table && !page.answers.length;
+    const groups = (table?.leftOut ?? []).map((each) =>
+      rowGroup(each, (keyword) => send({ type: "rows", keyword })),
+    );
+    leftOut.hidden = !groups.length;
+    refill(leftOut, h("div", { class: "cw-card-head" }, h("h2", {}, "Rows")), ...groups);
     columns.element.hidden = table?.holds !== "variables";
     columns.show(table?.columns ?? []);
     bottom.hidden = !table;

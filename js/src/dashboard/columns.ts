@@ -3,6 +3,7 @@
 import { button, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
 import { formatCount } from "../draw/format";
+import { orderEditor, orderInWords } from "../draw/roles";
 import type { Column, Send } from "./page";
 
 const MOST_LISTED = 200;
@@ -22,14 +23,14 @@ const FOUND_KINDS: Record<string, string> = {
   other: "Other",
 };
 
-const canBeUsed = ({ kind }: Column) => kind in KINDS && kind !== "identifier" && kind !== "label";
+const isVariable = ({ kind }: Column) => kind in KINDS && kind !== "identifier" && kind !== "label";
 
-function row(column: Column, position: number, send: Send): HTMLElement {
+function row(column: Column, position: number, send: Send, editOrder: () => void): HTMLElement {
   const { name, description, kind, used, empty, reason } = column;
   const tick = h("input", {
     type: "checkbox",
     checked: used,
-    disabled: !canBeUsed(column),
+    disabled: !column.canBeUsed,
     "aria-label": `Cluster on ${name}`,
     onchange: () => send({ type: "use", columns: [position], used: tick.checked }),
   });
@@ -37,6 +38,7 @@ function row(column: Column, position: number, send: Send): HTMLElement {
   const choices = kinds.map(([value, label]) => ({ value, label }));
   const remarks = [
     reason && reason !== "not chosen" && `Left out: ${reason}`,
+    orderInWords(column),
     empty > 0 && !reason.endsWith("empty") && `${formatCount(empty)} empty`,
   ];
   const described = description !== name && description && h("small", {}, description);
@@ -49,24 +51,32 @@ function row(column: Column, position: number, send: Send): HTMLElement {
       {},
       menu(`Kind of ${name}`, choices, kind, (to) => send({ type: "kind", column: position, kind: to })),
     ),
-    h("td", {}, h("small", {}, remarks.filter(Boolean).join(" · "))),
+    h(
+      "td",
+      {},
+      h("small", {}, remarks.filter(Boolean).join(" · ")),
+      kind === "ordinal" && column.levels.length > 0 && button("Order", editOrder, `Order of ${name}`),
+    ),
   );
 }
 
 export function columnList(send: Send) {
   let columns: Column[] = [];
+  let editing = -1;
   const filter = h("input", {
     type: "search",
     placeholder: "Find a column",
     "aria-label": "Find a column",
-    oninput: () => show(columns),
+    oninput: () => draw(),
   });
   const matches = () => {
     const wanted = filter.hidden ? "" : filter.value.toLowerCase();
     return [...columns.entries()].filter(([, { name }]) => name.toLowerCase().includes(wanted));
   };
   const tickAll = (used: boolean) => () => {
-    const positions = matches().flatMap(([position, column]) => (canBeUsed(column) ? [position] : []));
+    const positions = matches().flatMap(([position, column]) =>
+      (used ? isVariable(column) : column.used) ? [position] : [],
+    );
     send({ type: "use", columns: positions, used });
   };
   const body = h("tbody");
@@ -88,11 +98,41 @@ export function columnList(send: Send) {
     rest,
   );
 
+  function edit(position: number): void {
+    const was = editing;
+    editing = position;
+    draw();
+    const target = position < 0 ? `tr[data-column="${was}"] button` : ".cw-order button";
+    body.querySelector<HTMLElement>(target)?.focus();
+  }
+
+  function rows([position, column]: [number, Column]): HTMLElement[] {
+    const own = row(column, position, send, () => edit(position));
+    own.dataset.column = `${position}`;
+    if (position !== editing) return [own];
+    const choose = (places: number[] | null) => {
+      edit(-1);
+      send({ type: "order", column: position, places });
+    };
+    const editor = orderEditor(column, choose, () => edit(-1));
+    return [own, h("tr", {}, h("td"), h("td", { colspan: 2 }, editor))];
+  }
+
   function show(current: Column[]): void {
     columns = current;
     filter.hidden = columns.length < FILTER_FROM;
+    editing = -1;
+    const asked = columns.findIndex((column) => column.isAsked && column.levels.length > 0);
+    if (asked < 0) draw();
+    else {
+      edit(asked);
+      body.querySelector(".cw-order")?.scrollIntoView({ block: "center" });
+    }
+  }
+
+  function draw(): void {
     const found = matches();
-    refill(body, ...found.slice(0, MOST_LISTED).map(([position, column]) => row(column, position, send)));
+    refill(body, ...found.slice(0, MOST_LISTED).flatMap(rows));
     const more = found.length - MOST_LISTED;
     rest.textContent = more > 0 ? `and ${formatCount(more)} more: find them by name` : "";
   }

@@ -1,7 +1,7 @@
 /** What Python says of the visitor's table: the twin of `app/page.py`. */
 
 import type { Option } from "../draw/controls";
-import type { Setting } from "../model/payload";
+import type { ColumnRole, RowGroup, Setting } from "../model/payload";
 
 export type Step = "open" | "check" | "explore";
 
@@ -11,13 +11,12 @@ export interface Offer {
   examples: { name: string; title: string; text: string }[];
 }
 
-export interface Column {
-  name: string;
+export interface Column extends ColumnRole {
   description: string;
   kind: string;
-  used: boolean;
   empty: number;
-  reason: string;
+  /** Whether its order is the page's question. */
+  isAsked: boolean;
 }
 
 export interface Table {
@@ -26,6 +25,7 @@ export interface Table {
   headings: string[];
   rows: string[][];
   columns: Column[];
+  leftOut: RowGroup[];
   holds: string;
   mayBeMatrix: boolean;
   method: string | null;

@@ -11,6 +11,7 @@ import { fill, h } from "../draw/dom";
 import { themedRoot } from "../draw/root";
 import base from "../views/styles/base.css";
 import header from "../views/styles/header.css";
+import roles from "../views/styles/roles.css";
 import { watchKernel } from "./kernel";
 
 const STEPS: [Step, string][] = [
@@ -22,7 +23,7 @@ const GONE = "This visit has ended, or the connection is lost. Reload the page t
 
 const widget: AnyWidget = {
   render({ model, el, host, signal }) {
-    const root = themedRoot(el, base + header + styles, signal);
+    const root = themedRoot(el, base + header + roles + styles, signal);
     root.classList.add("cw-app");
     const send: Send = (message) => {
       ownError = null;

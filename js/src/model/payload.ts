@@ -65,7 +65,27 @@ export interface Header {
   settings: Setting[];
   /** The choices that the main menus do not show. */
   chosen: { keyword: string; text: string }[];
-  columns: { name: string; used: boolean; reason: string }[];
+  columns: ColumnRole[];
+  rows: RowGroup[];
+}
+
+export interface ColumnRole {
+  name: string;
+  used: boolean;
+  reason: string;
+  canBeUsed: boolean;
+  /** Empty unless they can be put in order. */
+  levels: string[];
+  isOrdered: boolean;
+}
+
+/** Rows that are left out for one reason, and the button that changes it. */
+export interface RowGroup {
+  keyword: string;
+  text: string;
+  names: string[];
+  count: number;
+  remedy: string | null;
 }
 
 export interface ScenePayload {

@@ -64,7 +64,7 @@ def test_cluster_order_puts_correlated_variables_together():
 def test_missing_values_name_their_cost():
     data = noise()
     data.iloc[:40, 1] = data.iloc[:3, 2] = data.iloc[200:, 3] = np.nan
-    texts = [finding.text for finding in raised(data, "Missing values", exclude="r0")]
+    texts = [finding.text for finding in raised(data, "Missing values", exclude="r0", missing="drop")]
     assert texts[0].startswith("Empty cells leave 39 of 599 rows without a cluster: r1, r2")
     assert "d is 67% empty, so it is left out." in texts
     assert "b has 39 empty cells (6.5%). Leaving it out would bring back 37 rows." in texts
@@ -129,10 +129,12 @@ def test_a_size_factor_goes_when_it_is_divided_out():
 
 def test_codes_are_told_from_rating_scales():
     rng = np.random.default_rng(0)
-    data = noise().assign(marital=rng.integers(1, 5, 600), zip=rng.integers(10_000, 99_999, 600))
+    data = noise().assign(v7=rng.integers(1, 5, 600), zip=rng.integers(10_000, 99_999, 600))
     data[["q1", "q2", "q3"]] = rng.integers(1, 8, (600, 3))
-    assert [finding.variables for finding in raised(data, "Category codes")] == [["zip"], ["marital"]]
-    assert not raised(data, "Category codes", types={"zip": "nominal", "marital": "numeric"})
+    assert [(each.variables, each.level) for each in raised(data, "Category codes")] == [(["v7"], "note")]
+    assert not raised(data, "Category codes", types={"v7": "numeric"})
+    (included,) = raised(data, "Category codes", include="zip", ignore="v7")
+    assert included.text == "zip is measured as a number here, but is usually left out (an identifier)."
 
 
 def test_one_variable_can_rule_through_its_unit():

@@ -63,7 +63,7 @@ def test_a_row_without_a_weight_is_labelled_but_not_counted():
         ({"case_weights": "W"}, "Did you mean 'w'"),
         ({"case_weights": [1, 2]}, "each of the 7 rows"),
         ({"case_weights": [1, 1, -1, 1, 1, 1, 1]}, "Row 'c' has the case weight -1"),
-        ({"case_weights": [0] * 6 + [1]}, "Every case weight is 0"),
+        ({"case_weights": [0] * 6 + [1], "missing": "drop"}, "Every case weight is 0"),
         ({"case_weights": list("abcdefg")}, "must be numbers"),
         ({"case_weights": True}, "a column's name"),
         ({"case_weights": pd.Series(np.ones(7))}, "not indexed like the table"),

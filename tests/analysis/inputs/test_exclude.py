@@ -45,7 +45,7 @@ def test_a_faulty_row_can_be_excluded_and_is_told_apart_from_incomplete_ones():
     table = ARRESTS.reset_index(names="state")
     table.loc[1, "Murder"], table.loc[0, "Rape"] = np.inf, np.nan
     for exclude in ("Alaska", 1):
-        notes = repr(cw.hierarchical(table, exclude=exclude))
+        notes = repr(cw.hierarchical(table, exclude=exclude, missing="drop"))
         assert "1 row left out on request: Alaska." in notes
         assert "1 incomplete row left out: Alabama." in notes
 

@@ -162,7 +162,7 @@ def test_a_weight_of_2_counts_a_column_twice_and_0_not_at_all():
 
 
 def test_the_three_ways_with_empty_cells():
-    pd.testing.assert_frame_equal(cw.distances(GAPPY), cw.distances(GAPPY.dropna()))
+    pd.testing.assert_frame_equal(cw.distances(GAPPY, missing="drop"), cw.distances(GAPPY.dropna()))
     pd.testing.assert_frame_equal(
         cw.distances(GAPPY, missing="impute"), cw.distances(GAPPY.fillna(GAPPY.mean()))
     )
@@ -198,7 +198,7 @@ def test_varimax_factors():
 
 def test_columns_as_items():
     table = GAPPY.assign(region=["north", "south"] * 25)
-    tree = cw.hierarchical(table, of="columns", metric="pearson")
+    tree = cw.hierarchical(table, of="columns", metric="pearson", missing="drop")
     assert_allclose(tree.space.distances.square(), 1 - GAPPY.dropna().corr(), atol=1e-14)
     assert tree.cut(2).labels.index.tolist() == list(ARRESTS)
     assert tree.cut(2).centers.columns.tolist() == GAPPY.dropna().index.tolist()

@@ -27,9 +27,9 @@ def same_tree(a, b):
         ("cluster", np.arange(50) % 3, "earlier cluster result"),
         ("cluster_silhouette", np.linspace(0, 1, 50), "earlier cluster result"),
         ("flat", 0.1, "constant"),
-        ("sparse", [1.0, 2, np.nan, 3, 5] * 10, "20% empty"),
+        ("sparse", [1.0, 2, np.nan, np.nan, 5] * 10, "40% empty"),
         ("blank", np.nan, "100% empty"),
-        ("when", pd.date_range("2020-01-01", periods=50), "neither"),
+        ("when", pd.date_range("2020-01-01", periods=50), "dates"),
     ],
 )
 def test_columns_that_are_not_variables_are_left_out_and_named(arrests, name, column, reason):
@@ -50,10 +50,10 @@ def test_assigning_the_labels_and_running_again_changes_nothing(arrests):
 
 
 def test_incomplete_rows_are_counted_and_get_no_label(arrests):
-    arrests.loc["Alaska", "Rape"] = np.nan
+    arrests.loc["Alaska", "Assault":] = np.nan
     tree = cw.hierarchical(arrests)
     same_tree(arrests, arrests.dropna())
-    assert "1 incomplete row left out: Alaska" in repr(tree)
+    assert "1 incomplete row left out for too few cells: Alaska" in repr(tree)
     assert sorted(tree.leaf_order) == [0, *range(2, 50)]
     part = tree.cut(3)
     assert part.labels.index.equals(arrests.index)
@@ -101,7 +101,7 @@ def test_the_callers_data_and_the_result_are_independent(standardize):
         (None, {}, "0 rows"),
         ({"a": [1, 1, 1], "b": [2, 2, 2]}, {}, "'a' .constant"),
         ({"a": ["x", "y", "z"]}, {}, "No column can be clustered on"),
-        ({"a": [1, np.nan], "b": [np.nan, 2]}, {}, "2 complete rows"),
+        ({"a": [1, 2, np.nan, np.nan], "b": [np.nan, np.nan, 1, 2]}, {}, "2 complete rows"),
         (pd.DataFrame({"a": [1, np.inf, 2]}, list("xyz")), {}, "'a' is infinite in row 'y'"),
         ({"a": [1, 1e200, 2]}, {}, "too large"),
         (pd.DataFrame([[1, 2], [3, 5]], columns=["a", "a"]), {}, "More than one column is named 'a'"),

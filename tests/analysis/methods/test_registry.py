@@ -75,7 +75,7 @@ def test_renumbering_carries_the_whole_model(name):
     assert type(turned) is type(part)
     assert_array_equal(turned.members, wanted)
     assert_array_equal(turned.predict(IRIS).astype(int), wanted)
-    assert turned.predict(IRIS[:2].assign(**{"Sepal.Width": np.nan})).isna().all()
+    assert turned.predict(IRIS[:2].assign(**dict.fromkeys(IRIS.columns[:3], np.nan))).isna().all()
 
 
 def test_colours_stay_matched_as_k_changes():
@@ -115,7 +115,7 @@ def test_menus_leave_out_what_does_not_suit():
     assert {"kmeans", "kmedoids", "dbscan"} <= set(offered(large))
     assert not {"optics", "taxmap", "hdbscan"} & set(offered(large))
     assert (settings(large)["method"].label, "metric" in settings(large)) == ("Method", False)
-    assert len(settings(cw.mixture(GAPPY, 2))["missing"].choices) == 2
+    assert settings(cw.mixture(GAPPY, 2))["missing"].choices == ["estimate", "drop", "impute"]
 
 
 def test_options_carry_over_until_they_lose_their_meaning():

@@ -117,7 +117,7 @@ def test_centres_are_in_original_units_and_new_rows_go_to_the_nearest():
     nearest = cdist(new / known.std(), part.centers / known.std()).argmin(axis=1) + 1
     assert part.predict(new[new.columns[::-1]]).tolist() == nearest.tolist()
     assert part.predict(new.to_numpy()).tolist() == nearest.tolist()
-    new.iloc[0, 0] = np.nan
+    new.iloc[0, :3] = np.nan
     assert part.predict(new).isna().tolist() == [True] + [False] * 9
     with pytest.raises(ValueError, match="'Rape'"):
         part.predict(new.drop(columns="Rape"))

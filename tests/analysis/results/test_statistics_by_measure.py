@@ -91,7 +91,7 @@ def test_with_centres_the_nearest_one_wins(metric):
 
 def test_an_incomplete_new_row_is_treated_as_missing_says():
     new = ARRESTS.loc[["Florida", "Vermont"]].assign(Rape=np.nan)
-    assert cw.hierarchical(ARRESTS).cut(2).predict(new).isna().all()
+    assert cw.hierarchical(ARRESTS, missing="drop").cut(2).predict(new).isna().all()
     for missing in ("pairwise", "impute"):
         part = cw.hierarchical(ARRESTS, missing=missing).cut(2)
         assert part.predict(new).tolist() == part.labels[new.index].tolist()

@@ -147,7 +147,7 @@ def test_an_update_refuses_other_variables_and_categories():
         model.update(table.drop(columns="y"))
     with pytest.raises(ValueError, match="holds 'pink', and the model only knows"):
         model.update(table.assign(colour="pink"))
-    assert model.update(table.assign(x=np.nan)).n == 60
+    assert model.update(table.assign(x=np.nan, y=np.nan)).n == 60
 
 
 @pytest.mark.parametrize(

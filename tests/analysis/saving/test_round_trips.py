@@ -15,6 +15,7 @@ from clusterwidgets.analysis.inputs import defaults
 from clusterwidgets.analysis.methods.registry import WITHOUT_TREES
 from clusterwidgets.analysis.saving.records import save_result
 from clusterwidgets.app.load import load_result
+from clusterwidgets.data import roles
 from clusterwidgets.engine.linkage import METHODS
 from clusterwidgets.engine.measures import MEASURES
 
@@ -204,3 +205,22 @@ def test_a_file_gives_the_same_after_the_defaults_have_changed(tmp_path, monkeyp
     exec(loaded.code(), made)
     assert made["labels"].equals(loaded.labels)
     assert loaded.labels.equals(ex.labels)
+
+
+@pytest.mark.parametrize("annotations", [True, False])
+def test_a_file_keeps_its_columns_and_rows_after_the_roles_have_changed(path, monkeypatch, annotations):
+    table = arrests().reset_index(drop=True)[:20]
+    table.loc[20] = table.sum()
+    table = table.assign(
+        custid=np.arange(21) * 7, year=2000 + np.arange(21) % 5, pain=["low", "mid", "high"] * 7
+    )
+    part = cw.hierarchical(table).cut(3)
+    assert (part.variables, part.labels.count()) == ([*arrests(), "pain"], 20)
+    part.save(path, annotations=annotations)
+    monkeypatch.setattr(roles, "verdict_on", lambda column: None)
+    monkeypatch.setattr(roles, "scales_among", lambda columns: {})
+    monkeypatch.setattr(roles, "total_rows", lambda *_: np.empty(0, int))
+    loaded = cw.load(path, table)
+    assert (loaded.variables, loaded.silhouette) == (part.variables, pytest.approx(part.silhouette))
+    assert loaded.space.row_names.equals(part.space.row_names)
+    assert cw.hierarchical(table, **loaded.tree.options).cut(3).labels.equals(part.labels)

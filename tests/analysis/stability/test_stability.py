@@ -58,7 +58,7 @@ def test_leaving_out_each_variable_equals_clustering_the_rest():
     data = table("usarrests_na")
     weights = dict(zip(data, [1, 2, 3, 4], strict=True))
     options = {"columns": list(data), "weights": list(weights.values()), "transform": {"Assault": "log"}}
-    part = cw.hierarchical(data, **options).cut(3)
+    part = cw.hierarchical(data, missing="drop", **options).cut(3)
     found = part.stability("variable")
     assert found.trials.index.tolist() == list(data)
     for name, agreement in found.trials.adjusted_rand.items():

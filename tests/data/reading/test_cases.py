@@ -79,7 +79,7 @@ def test_a_labelled_variable_called_numeric_gives_its_codes():
     )
     columns = ["p1", "region", "edad"]
     tree = cw.hierarchical(table, columns=columns, types=dict.fromkeys(columns, "numeric"))
-    np.testing.assert_allclose(tree.linkage, cw.hierarchical(stored[columns]).linkage)
+    np.testing.assert_allclose(tree.linkage, cw.hierarchical(stored[columns].to_numpy()).linkage)
     assert str(table["id"][0]) == "1001"
 
 

@@ -11,10 +11,10 @@ import clusterwidgets as cw
 @pytest.mark.parametrize(
     ("name", "shape", "row", "column", "value", "variables", "clustered"),
     [
-        ("mundo_es.csv", (109, 21), "Alemania", "inc_pob", 0.36, 18, 104),
-        ("mundo_semicolon.csv", (109, 24), "Argentina", "mort_inf", 25.6, 21, 102),
-        ("car_sales.sav", (157, 25), "Metro", "price", 9.235, 22, 152),
-        ("car_sales_cp1252.sav", (157, 25), "Integra", "TYPE", "Automobile", 22, 152),
+        ("mundo_es.csv", (109, 21), "Alemania", "inc_pob", 0.36, 18, 109),
+        ("mundo_semicolon.csv", (109, 24), "Argentina", "mort_inf", 25.6, 19, 109),
+        ("car_sales.sav", (157, 25), "Metro", "price", 9.235, 22, 156),
+        ("car_sales_cp1252.sav", (157, 25), "Integra", "TYPE", "Automobile", 22, 156),
         ("Provincias.xlsx", (52, 18), "Ávila", "IPC", 101.845, 18, 52),
         ("china_provinces_gbk.csv", (31, 6), "北京市", "V2", 21330.83, 6, 31),
         ("european_protein.csv", (25, 9), "Albania", "Fr&Veg", 1.7, 9, 25),

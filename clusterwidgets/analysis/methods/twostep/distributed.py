@@ -41,7 +41,7 @@ def fit_partitions(frame: Any, options: Options, rules: Rules) -> tuple[Space, T
     with task("TwoStep on partitions", 3) as advance:
         drawn = _reduced(partitions, partial(_draw, seed=seed), _joined_draws)
         sample = _like(drawn.table, frame)
-        pilot = build_space(sample, settled_options(sample, options))
+        pilot = build_space(sample, settled_options(sample, options) | {"keep_totals": True})
         coding = fit_coding(pilot, options["distance"] == "euclidean")[0]
         advance(1)
         columns = frame[coding.columns].to_delayed()
@@ -56,7 +56,9 @@ def fit_partitions(frame: Any, options: Options, rules: Rules) -> tuple[Space, T
     model = TwoStepModel.of(coding, rules, whole.summary, whole.owners)
     if model.n > len(table):
         table.attrs[SAMPLED_FROM] = model.n
-    space = build_space(table, pilot.pinned())
+    # The sample may have lacked some step of a scale.
+    steps = coding.preparation
+    space = build_space(table, pilot.pinned(order={name: steps.levels[name] for name in steps.recipe.orders}))
     return space, replace(model, incomplete=drawn.count - model.n)
 
 

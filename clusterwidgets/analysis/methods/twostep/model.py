@@ -19,6 +19,7 @@ from clusterwidgets.data.messages import counted, listed, quoted
 from clusterwidgets.data.refusals import (
     lapsing,
 )
+from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.writing import FilePath
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
@@ -169,7 +170,7 @@ class TwoStepModel(Documented):
 
     @lazy_on_dask
     def predict(self, new_rows: Any) -> pd.Series:
-        """Each row's closest cluster; 0 for an outlier; missing if incomplete or in an unknown category."""
+        """Each row's closest cluster; 0 for an outlier; missing if too empty or in an unknown category."""
         frame = self._frame(new_rows)
         rows, usable = self.coding.read(frame)
         numbers = np.full(len(frame), -1)
@@ -180,15 +181,17 @@ class TwoStepModel(Documented):
         """A new model, whose CF tree also holds these rows and has been clustered again.
 
         They must be unseen rows from the same population: the stored scaling and settings stay.
-        Incomplete rows are left out.
+        Rows that `predict` cannot place are left out.
         """
         frame = self._frame(new_rows)
         rows, _ = self.coding.read(frame)
         for name in self.coding.categorical:
             levels = self.coding.preparation.levels[name]
-            if len(unknown := frame[name][frame[name].notna() & ~frame[name].isin(levels)]):
+            unknown = frame[name][frame[name].notna() & ~frame[name].isin(levels)].unique().tolist()
+            is_scale = name in self.coding.preparation.recipe.orders
+            if unknown := [each for each in unknown if not (is_scale and is_non_answer(each))]:
                 raise ValueError(
-                    f"Column {quoted(name)} holds {quoted(unknown.iloc[0])}, and the model only knows "
+                    f"Column {quoted(name)} holds {quoted(unknown[0])}, and the model only knows "
                     f"{listed(map(quoted, levels))}. Leave those rows out, or run twostep on all the rows."
                 )
         summary, _ = summarise(rows, self.layout, self.rules.limits, self.rules.seed, self.summary)

@@ -166,7 +166,7 @@ class TwoStepPartition(FittedPartition[TwoStepModel]):
     def predict(self, new_rows: Any) -> pd.Series:
         """Each new row's closest cluster by TwoStep's own distance; 0 for an outlier.
 
-        An incomplete row, or one in a category that was never seen, gets a missing label.
+        A row with too few cells, or one in a category that was never seen, gets a missing label.
         """
         if isinstance(new_rows, np.ndarray | list):
             space = self.space

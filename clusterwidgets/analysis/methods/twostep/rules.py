@@ -20,10 +20,10 @@ from clusterwidgets.data.keywords import (
     one_of,
     whole,
 )
+from clusterwidgets.data.kinds import VARIABLE_KINDS
 from clusterwidgets.data.refusals import (
     Refusal,
 )
-from clusterwidgets.data.roles import VARIABLE_KINDS
 from clusterwidgets.engine.twostep.summary import Limits
 
 OUTLIER_SHARE = 0.25

@@ -11,21 +11,18 @@ from clusterwidgets.analysis.inputs.defaults import REDUCTIONS, needs_complete_r
 from clusterwidgets.analysis.inputs.keywords import of_table
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.lazy import row_blocks
-from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.keywords import Options
+from clusterwidgets.data.kinds import CATEGORY_KINDS
 from clusterwidgets.data.places import place_columns
 from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import Conflict, Remedy
-from clusterwidgets.data.roles import CATEGORY_KINDS, column_kinds
+from clusterwidgets.data.roles import roles_of
 from clusterwidgets.data.standardize import NONE, Scaling, are_constant, means, ranges, variances
-from clusterwidgets.data.variables import chosen_columns, named_columns, natural_family, of_kind, without
+from clusterwidgets.data.variables import chosen_columns, natural_family, of_kind, without
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.twostep.features import Layout
-
-# Text with more than this many values, and a new one in most rows, names the rows.
-FEW_CATEGORIES = 10
 
 
 def settled_options(data: Any, given: Options) -> dict[str, Any]:
@@ -33,23 +30,19 @@ def settled_options(data: Any, given: Options) -> dict[str, Any]:
     if given["missing"] == "pairwise":
         raise needs_complete_rows("TwoStep")
     table, options = as_frame(data), of_table(given)
-    kinds = column_kinds(table, options.get("types"))
-    columns, named = chosen_columns(table, options), named_columns(options)
-    spoken_for = (options.get("label"), weight_column(table, options), *options.get("ignore", ()))
-    kinds = dict(without({name: kinds[name] for name in columns} if columns else kinds, spoken_for))
+    kinds, columns = roles_of(table, options).open_kinds, chosen_columns(table, options)
+    kinds = dict(
+        without({name: kinds[name] for name in columns} if columns else kinds, options.get("ignore", ()))
+    )
     if options.get("convention"):
         options = {"standardize": "z", "missing": "drop", **options}
     if given["distance"] == "euclidean" or any(map(options.get, REDUCTIONS)):
         return {**options, "metric": "euclidean"} if given["distance"] == "euclidean" else options
 
-    types = {
-        name: "identifier"
-        for name in of_kind(kinds, "nominal")
-        if name not in named and _are_names(table[name])
-    }
+    types: dict[Hashable, str] = {}
     numeric = of_kind(kinds, "numeric")
     if numeric and natural_family(table, dict.fromkeys(numeric, "numeric"), None, Codes()) == "binary":
-        types = {name: "nominal" for name in numeric if name not in (options.get("types") or ())} | types
+        types = {name: "nominal" for name in numeric if name not in (options.get("types") or ())}
     if types:
         options["types"] = {**(options.get("types") or {}), **types}
     if not of_kind(kinds | types, *CATEGORY_KINDS):
@@ -58,12 +51,7 @@ def settled_options(data: Any, given: Options) -> dict[str, Any]:
         return {**options, "metric": "euclidean"} if as_numbers else options
     # The log-likelihood distance is the same at any scale, and Gower's measure has a scaling of its own.
     options.pop("standardize", None)
-    return {**options, "metric": "gower", "missing": options.get("missing") or "drop"}
-
-
-def _are_names(column: pd.Series) -> bool:
-    is_text = not isinstance(column.dtype, pd.CategoricalDtype)
-    return is_text and column.nunique() > max(FEW_CATEGORIES, column.count() / 2)
+    return {**options, "metric": "gower", "missing": options.get("missing") or "estimate"}
 
 
 @dataclass(frozen=True)
@@ -91,7 +79,7 @@ class Coding:
         return [*dict.fromkeys([*self.preparation.variables, *self.preparation.derivation.divisors.values()])]
 
     def read(self, frame: pd.DataFrame) -> tuple[Floats, np.ndarray]:
-        """The rows that are complete and hold known categories, and which of the frame's those are."""
+        """The rows that can be placed and hold known categories, and which of the frame's those are."""
         require_columns(frame, self.columns, "The clustering")
         rows = np.empty((len(frame), self.layout.continuous + len(self.categorical)))
         usable, count = np.empty(len(frame), bool), 0
@@ -125,8 +113,8 @@ def _rows(numbers: Floats, codes: Floats, layout: Layout) -> Floats:
 
 def fit_coding(space: Space, euclidean: bool) -> tuple[Coding, Floats]:
     """The coding of a space's variables, and its rows."""
-    steps, measuring = space.preparation, space.measuring
-    assert steps is not None
+    assert space.for_gaps is not None
+    steps, measuring = space.for_gaps(), space.measuring
     assert measuring is not None
     if steps.weights is not None and not (euclidean or measuring.factors):
         counting = Remedy("Use Euclidean distance", distance="euclidean")
@@ -136,8 +124,8 @@ def fit_coding(space: Space, euclidean: bool) -> tuple[Coding, Floats]:
     is_mixed = measuring.measure.takes != "numbers"
     categorical = list(steps.levels) if is_mixed else []
     codes = space.values[:, steps.positions(categorical)]
-    if steps.fill is not None:
-        codes = np.where(np.isnan(codes), steps.fill[steps.positions(categorical)], codes)
+    if np.isnan(codes).any():
+        codes = steps.filled(space.derived)[:, steps.positions(categorical)]
     names, numbers, projection = steps.variables, measuring.items, None
     shifts, divisors = (np.ones(len(names)) * each for each in steps.scaling.fitted or (0.0, 1.0))
     if measuring.stretch is not None:
@@ -158,6 +146,9 @@ def fit_coding(space: Space, euclidean: bool) -> tuple[Coding, Floats]:
         raise ValueError("Every variable is constant, so there is nothing to cluster. Give one that varies.")
     sizes = np.array([len(steps.levels[name]) for name in categorical], np.intp)
     layout = Layout(variances(numbers, means(numbers)), sizes, euclidean)
+    # A model that is saved names no column but its own.
+    orders = {name: order for name, order in steps.recipe.orders.items() if name in steps.levels}
+    steps = replace(steps, recipe=replace(steps.recipe, orders=orders, exact=()), levelled=[])
     plain = replace(steps, unordered=categorical, flagged=[], weights=None, scaling=Scaling(NONE, None))
     coding = Coding(plain, names, shifts, divisors, projection, layout, ranges(numbers))
     return coding, _rows(numbers, codes, layout)

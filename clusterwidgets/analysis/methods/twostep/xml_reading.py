@@ -14,6 +14,7 @@ from clusterwidgets.analysis.methods.twostep.xml_writing import ROOT, VERSION, p
 from clusterwidgets.analysis.saving import archive
 from clusterwidgets.analysis.saving.scalars import read_scalar
 from clusterwidgets.data.derivation import Derivation
+from clusterwidgets.data.estimation import Estimator
 from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.preparation import Preparation, Recipe
 from clusterwidgets.data.presence import Codes
@@ -46,7 +47,7 @@ def _model(root: Any) -> TwoStepModel:
     rules = rules_of(
         checked(KEYWORDS, {name: settings.get(name) for name in KEYWORDS}), settings.get("convention")
     )
-    coding = _coding(root.find("variables"), settings["missing"], settings["distance"] == "euclidean")
+    coding = _coding(root, settings["missing"], settings["distance"] == "euclidean")
     layout = coding.layout
     leaves, noise, clusters = (
         _features(root.findall(path), layout) for path in ("tree/leaf", "tree/outlier", "clusters/cluster")
@@ -83,7 +84,22 @@ def _features(elements: list[Element], layout: Layout) -> Floats:
     return features
 
 
-def _coding(parent: Any, missing: str, euclidean: bool) -> Coding:
+def _estimator(element: Any, width: int) -> Estimator:
+    columns = {key: _numbers(element, key) for key in ("centres", "spreads", "least", "greatest")}
+    found = Estimator(
+        categories={int(_numbers(each, "variable")[0]): _numbers(each, "codes") for each in element},
+        stepped=_numbers(element, "stepped").astype(int).tolist(),
+        loadings=_numbers(element, "loadings").reshape(len(columns["centres"]), -1),
+        noise=float(_numbers(element, "noise")[0]),
+        **columns,
+    )
+    if found.noise <= 0 or not found.spreads.all() or np.isnan(found.fill(np.full((1, width), np.nan))).any():
+        raise ValueError("its estimates of empty cells are impossible")
+    return found
+
+
+def _coding(root: Any, missing: str, euclidean: bool) -> Coding:
+    parent = root.find("variables")
     elements = {_values(each)["name"]: each for each in parent if each.tag != "dimension"}
     variables = {name: _values(element) for name, element in elements.items()}
 
@@ -97,7 +113,17 @@ def _coding(parent: Any, missing: str, euclidean: bool) -> Coding:
     continuous = [name for name, element in elements.items() if element.tag == "continuous"]
     transforms = {name: transform_of(wanted) for name, wanted in each_with("transform").items()}
     preparation = Preparation(
-        recipe=Recipe(None, "any", Codes(), missing, NONE, False, False, False),
+        recipe=Recipe(
+            None,
+            "any",
+            Codes(),
+            missing,
+            NONE,
+            False,
+            False,
+            False,
+            orders={name: levels[name] for name in each_with("scale")},
+        ),
         variables=list(variables),
         levels=levels,
         unordered=categorical,
@@ -108,6 +134,7 @@ def _coding(parent: Any, missing: str, euclidean: bool) -> Coding:
         if missing == "impute"
         else None,
         scaling=Scaling(NONE, None),
+        estimator=_estimator(root.find("estimator"), len(variables)) if missing == "estimate" else None,
     )
     dimensions = parent.findall("dimension")
     shifts, divisors = (

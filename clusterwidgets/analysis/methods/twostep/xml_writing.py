@@ -8,12 +8,13 @@ import numpy as np
 
 from clusterwidgets.analysis.methods.twostep.variables import Coding
 from clusterwidgets.analysis.saving.scalars import write_scalar
+from clusterwidgets.data.estimation import Estimator
 from clusterwidgets.data.writing import FilePath, atomically
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.twostep.features import Layout
 
 ROOT = "clusterwidgets-twostep"
-VERSION = 1
+VERSION = 2
 
 
 def write_model(model: Any, path: FilePath) -> None:
@@ -29,6 +30,8 @@ def write_model(model: Any, path: FilePath) -> None:
         **vars(limits),
     )
     _write_coding(SubElement(root, "variables"), model.coding)
+    if estimator := model.coding.preparation.estimator:
+        _write_estimator(root, estimator)
     tree = _add(root, "tree", threshold=model.summary.threshold)
     for tag, features in (("leaf", model.summary.leaves), ("outlier", model.summary.noise)):
         for feature in features:
@@ -58,6 +61,7 @@ def _write_coding(variables: Element, coding: Coding) -> None:
             plus=derivation.shifts.get(name),
             transform=transform and write_scalar(transform)["transform"],
             fill=None if steps.fill is None else steps.fill[position],
+            scale=name in steps.recipe.orders or None,
             shift=shift,
             divisor=divisor,
         )
@@ -66,6 +70,13 @@ def _write_coding(variables: Element, coding: Coding) -> None:
     for position, (variance, span) in enumerate(zip(coding.layout.variances, coding.spans, strict=True)):
         weights = None if coding.projection is None else coding.projection[:, position]
         _add(variables, "dimension", variance=variance, range=span, weights=weights)
+
+
+def _write_estimator(root: Element, estimator: Estimator) -> None:
+    parts = {name: value for name, value in vars(estimator).items() if name != "categories"}
+    element = _add(root, "estimator", **parts | {"stepped": np.array(estimator.stepped, int)})
+    for position, codes in estimator.categories.items():
+        _add(element, "categories", variable=position, codes=codes)
 
 
 def _add_feature(parent: Element, tag: str, feature: Floats, layout: Layout, **more: Any) -> None:

@@ -1,54 +1,17 @@
 /** The menus that rebuild the tree, and what was used and left out. */
 
-import { button, checkbox, dropdown, field, refill } from "../../draw/controls";
+import { button, dropdown, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import { settingControl } from "../../draw/setting";
 import type { Setting } from "../../model/payload";
-import type { Store } from "../../model/store";
 import { exportMenu } from "./export-menu";
 import { search } from "./search";
+import { variablesPanel } from "./variables";
 
-const LISTED_COLUMNS = 200;
 const PYTHON_LOST =
   "Python is gone, so changes stay on this page, and what needs Python is off. Run the cell again, or reload.";
-
-function variablesPanel(store: Store, close: () => void): (HTMLElement | false)[] {
-  const { columns, notes } = store.scene.payload.header;
-  const used = columns.map((column) => column.used);
-  const list = h("div", { class: "cw-list" });
-  const showList = (wanted: string) => {
-    const matches = [...columns.entries()].filter(([, { name }]) =>
-      name.toLowerCase().includes(wanted.toLowerCase()),
-    );
-    const entries = matches.slice(0, LISTED_COLUMNS).map(([i, { name, reason }]) => {
-      const entry = checkbox(name, used[i], (on) => {
-        used[i] = on;
-      });
-      entry.append(h("small", {}, reason));
-      return entry;
-    });
-    const rest = matches.length - entries.length;
-    fill(list, ...entries, rest > 0 && h("small", {}, `and ${formatCount(rest)} more`));
-  };
-  showList("");
-  const filter = h("input", {
-    type: "search",
-    placeholder: "Find a column",
-    "aria-label": "Find a column",
-    oninput: () => showList(filter.value),
-  });
-  const apply = button("Apply", () => {
-    close();
-    store.configure({ columns: [...used.keys()].filter((i) => used[i]) });
-  });
-  apply.classList.add("cw-primary", "cw-needs-python");
-  const chooser = columns.length
-    ? [h("b", {}, "Cluster on"), columns.length > 12 && filter, list, apply]
-    : [];
-  return [...notes.map((note) => h("p", {}, note)), ...chooser];
-}
 
 function steps({ store, signal }: Context): HTMLElement[] {
   const buttons = (["undo", "redo"] as const).map((command, i) =>

@@ -6,9 +6,20 @@ import header from "./header.css";
 import layout from "./layout.css";
 import outputs from "./outputs.css";
 import profiles from "./profiles.css";
+import roles from "./roles.css";
 import trust from "./trust.css";
 import views from "./views.css";
 
-export const STYLES = [base, exporting, header, views, layout, drawer, outputs, profiles, checks, trust].join(
-  "",
-);
+export const STYLES = [
+  base,
+  exporting,
+  header,
+  roles,
+  views,
+  layout,
+  drawer,
+  outputs,
+  profiles,
+  checks,
+  trust,
+].join("");

@@ -28,9 +28,19 @@ def client():
         yield client
 
 
+def test_gaps_are_estimated_in_every_partition():
+    table, _ = mixed_table(500, spread=3)
+    expected = cw.twostep(table, k=3).labels
+    table["size"] = np.array(["small", "medium", "large"])[expected.cat.codes]
+    table.loc[::9, "x"], table.loc[499, "size"], table.loc[498, "size"] = np.nan, "huge", "don't know"
+    labels = cw.twostep(dd.from_pandas(table, npartitions=7), k=3).labels.compute()
+    assert labels.notna().all()
+    assert cw.compare(labels, expected).adjusted_rand > 0.97
+
+
 def test_partitions_that_fit_the_tree_give_the_result_in_memory():
     table, _ = mixed_table(500, spread=3)
-    table.loc[7, "x"] = np.nan
+    table.loc[7, ["x", "y"]] = np.nan
     table.loc[490:, "colour"] = [f"rare {i}" for i in range(10)]
     frame = dd.from_pandas(table, npartitions=7)
     part, expected = cw.twostep(frame), cw.twostep(table)

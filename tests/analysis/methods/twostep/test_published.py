@@ -38,4 +38,4 @@ def test_car_sales_by_bic_and_log_likelihood():
     assert part.sizes.tolist() == [62, 39, 51]
     assert part.model.clusters[:, 0].tolist() == [63, 40, 49]
     assert part.labels.isna().sum() == 5
-    assert sorted(cw.twostep(cars, columns=CAR_VARIABLES.split()).sizes) == [39, 51, 62]
+    assert sorted(cw.twostep(cars, columns=CAR_VARIABLES.split(), missing="drop").sizes) == [39, 51, 62]

@@ -130,7 +130,8 @@ def test_renumbering_reaches_predict():
         {},
         {"missing": "impute"},
         {"shift": 1000, "transform": "log"},
-        {"types": {"colour": "ordinal"}},
+        {"order": {"colour": ["red", "green", "blue"]}},
+        {"missing": "drop"},
         {"columns": ["x", "y"], "standardize": "rescale"},
         {"factors": 2, "weights": {"x": 3}},
         {"distance": "euclidean", "weights": {"y": 4}, "per": {"y": "x"}, "columns": ["x", "y"]},
@@ -150,7 +151,7 @@ def test_unseen_categories_get_no_label():
     table["colour"] = pd.Categorical(table.colour, ["red", "green", "blue", "declared"])
     part = cw.twostep(table)
     new = pd.DataFrame({"x": 0, "y": 0, "colour": ["red", "declared", "new", None]})
-    assert part.predict(new).isna().tolist() == [False, True, True, True]
+    assert part.predict(new).isna().tolist() == [False, True, True, False]
     assert part.criteria.bic.tolist() == pytest.approx(cw.twostep(mixed_table(60)[0]).criteria.bic.tolist())
 
 
@@ -192,7 +193,7 @@ def test_refusals(keywords, message):
 
 def test_ordinal_variables_are_judged_as_categories():
     table, _ = mixed_table(200, spread=2)
-    part = cw.twostep(table, k=3, types={"colour": "ordinal"})
+    part = cw.twostep(table, k=3, order={"colour": ["blue", "green", "red"]})
     expected = stats.chi2_contingency(pd.crosstab(part.labels, table.colour)).statistic
     assert part.tables()["Variable importance"].statistic["colour"] == pytest.approx(expected)
 
