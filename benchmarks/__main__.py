@@ -15,6 +15,8 @@ SCRIPTS = (
     "default_linkage",
     "divisive",
     "reading",
+    "roles",
+    "gaps",
     "validity",
     "describing",
     "exporting",
