@@ -30,7 +30,7 @@ _PLACES = word_set(
 _CATEGORIES = _PLACES | word_set(
     "sex gender race ethnicity ethnic religion nationality marital occupation status type kind category cat "
     "group grp class channel origin department dept sector industry species variety treatment trt diet mode "
-    "method climate season key sexo genero raza etnia ocupacion civil tipo categoria grupo clase canal "
+    "method climate season site batch stratum station source replicate key sexo genero raza etnia ocupacion civil tipo categoria grupo clase canal "
     "origen especie tratamiento clima sexe statut categorie groupe classe origine secteur espece traitement "
     "saison geschlecht familienstand beruf typ kategorie gruppe klasse kanal herkunft branche"
 )
@@ -83,7 +83,7 @@ _GLUED = re.compile(
     r"|(.{3,})(nummer|nr|kennung|schlussel|jahr|month|monat|datum|fips|cod)|(.+)(year|code)"
 )
 # Words that only happen to end as "custid" and "docno" do.
-_WORD_IN_ID = re.compile(r".*(([aouv]|ac|lip|hum|[bdg]r|[av]al|sol|rap|rig|b|k|m)id|[aeiour]no)")
+_WORD_IN_ID = re.compile(r".*(([aouv]|ac|lip|hum|[bdg]r|[av]al|sol|rap|rig|b|k|m)id|[aeiourg]n(o|um))")
 _SPSS_RESULT = re.compile(r"(qcl|clu \d+|tsc) \d+")
 _OUR_RESULT = re.compile(r"cluster( (name|silhouette|distance))?( \d+)?")
 
@@ -138,7 +138,7 @@ class Name:
         first, last = self.head[0], self.head[-1]
         if self.is_quantity or len(self.words) > len(self.head):
             return False
-        ends_in_id = last.endswith(("id", "no")) and not _WORD_IN_ID.fullmatch(last)
+        ends_in_id = last.endswith(("id", "no", "num")) and not _WORD_IN_ID.fullmatch(last)
         is_numbered = last in _NUMBERS or (first in _NUMBERS and last in _SUBJECTS | _THINGS)
         return ends_in_id or is_numbered or first in _IDS or self._is_just(_THINGS | _PLACES)
 

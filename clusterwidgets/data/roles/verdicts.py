@@ -40,7 +40,18 @@ CODE = Verdict("nominal", "codes for categories", is_aside=False)
 
 
 def verdict_on(column: Column) -> Verdict | None:
-    rules = (_declared, _result, _class, _date, _identifier, _code, _counter, _total, _many_categories)
+    rules = (
+        _declared,
+        _result,
+        _class,
+        _date,
+        _identifier,
+        _subject,
+        _code,
+        _counter,
+        _total,
+        _many_categories,
+    )
     return next(filter(None, (rule(column) for rule in rules)), None) if column.count else None
 
 
@@ -122,6 +133,24 @@ def _identifier(column: Column) -> Verdict | None:
         return None
     has_groups = column.repeats and (len(column.levels) <= 2 * MOST_CATEGORIES or not column.is_number)
     return Verdict("nominal", "identifies groups of rows") if has_groups else IDENTIFIER
+
+
+def _subject(column: Column) -> Verdict | None:
+    """Numbers handed out to the teachers or the sites of a table, each of which has traits of its own."""
+    if not column.is_whole or column.is_named("is_quantity") or column.is_mostly_zero:
+        return None
+    is_many = len(column.levels) > MOST_CATEGORIES and column.repeats and column.count == len(column.cells)
+    if not (is_many and (column.is_run or column.is_named("may_be_identifier"))):
+        return None
+    _, firsts, groups = np.unique(column.numbers, return_index=True, return_inverse=True)
+    for other in column.among.columns:
+        if other.is_number and other.count == column.count:
+            traits = other.numbers[firsts]
+            # What is worked out from a measurement, as its square is, seldom turns.
+            turns = np.count_nonzero(np.diff(np.sign(np.diff(traits))))
+            if 2 * turns > len(traits) and (traits[groups] == other.numbers).all():
+                return Verdict("nominal", "identifies groups of rows")
+    return None
 
 
 def _is_rs_row_number(column: Column) -> bool:

@@ -54,8 +54,9 @@ NO_MEASUREMENTS = [
         "identifier",
     ),
     *each("S.No, Sl_No, Sr. No., N°, Nr, X, Unnamed: 0, num_cliente", COUNTER + 100, "identifier"),
-    *each("district, docno, pid, Phone", distinct(100_000, 900_000), "identifier"),
+    *each("district, docno, provnum, pid, Phone", distinct(100_000, 900_000), "identifier"),
     *each("STATE_FIPS, store_id, PatientID", between(1, 20), "identifies groups"),
+    *each("site, Batch", between(1, 7), "codes"),
     ("Chick", np.repeat(np.arange(1, 11), 12), "identifies groups"),
     *each("V1, bird, t", COUNTER, "counts the rows"),
     ("index", np.tile(np.arange(1, 31), 4), "counts the rows of each group"),
@@ -142,6 +143,14 @@ def test_no_table_of_measurements_loses_a_column_or_a_row_however_it_is_sorted(s
     table = table[random.permutation(table.columns)]
     space = build_space(table.sort_values(table.columns[0], ascending=seed % 3 > 0), {})
     assert (space.variables, space.n) == (list(table), n)
+
+
+def test_a_number_that_brings_traits_of_its_own_names_a_subject_but_one_with_its_square_stays():
+    number = RANDOM.permutation(np.arange(N) % 40 + 1)
+    table = beside("prof", number)
+    assert "prof" not in variables(table.assign(beauty=RANDOM.normal(size=41)[number]))
+    assert "prof" in variables(table)
+    assert "prof" in variables(table.assign(square=(number - 20) ** 2, band=number // 5))
 
 
 def test_ranks_stay_when_the_table_is_sorted_by_one():
