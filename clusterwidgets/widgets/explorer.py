@@ -71,6 +71,8 @@ class ClusterExplorer(Transient):
     _cut = traitlets.Dict().tag(sync=True)
     _selection = traitlets.Dict().tag(sync=True)
     _hover = traitlets.Dict().tag(sync=True)
+    _display = traitlets.Dict().tag(sync=True)
+    _edits_seen = traitlets.Int().tag(sync=True)
     _progress = traitlets.Any(None, allow_none=True).tag(sync=True)
     _status = traitlets.Dict().tag(sync=True)
 
@@ -330,7 +332,7 @@ class ClusterExplorer(Transient):
         return write_bytes(path, lambda: self._hub.snapshot().report(title, annotations))
 
     def save(self, path: FilePath, *, annotations: bool = True) -> Path:
-        """Write the analysis, with its rows, cut, names, colours and selection, for `cw.load` to open.
+        """Write the analysis, with its rows, cut, names, colours, selection and picture, for `cw.load` to open.
 
         Parameters:
             path: Any name; .cw is usual.

@@ -15,7 +15,7 @@ from clusterwidgets.export.report.sections import report_html
 from clusterwidgets.export.table import WRITERS, table_bytes
 from clusterwidgets.payload.requests import REQUESTS
 from clusterwidgets.widgets.messages import Message, describe_cut
-from clusterwidgets.widgets.saved_state import save_state
+from clusterwidgets.widgets.saved_state import main_views, save_state
 from clusterwidgets.widgets.state import State
 
 # A page also holds the profiles of the cuts up to this k, as far as this many cells of work allow.
@@ -35,7 +35,6 @@ class Snapshot:
     """An explorer at one moment, which stays as it is while a slow answer is worked out."""
 
     state: State
-    display: Message
     # The results that undo would go back to, oldest first.
     earlier: list[Partition]
 
@@ -44,12 +43,13 @@ class Snapshot:
 
     def page(self, title: str = PAGE_TITLE, annotations: Any = None) -> bytes:
         scene = self.state.scene
-        display = shown_annotations(scene, self.display, annotations)
+        display = shown_annotations(scene, main_views(self.state.display), annotations)
         return page_html(scene, [*map(_shown, _prepared_states(self.state))], display, title).encode()
 
     def report(self, title: str = REPORT_TITLE, annotations: Any = None) -> bytes:
         state = self.state
-        display = shown_annotations(state.scene, self.display, annotations) | {"colorBy": None}
+        display = shown_annotations(state.scene, state.display, annotations)
+        display |= {"colorBy": None, "zoom": None, "views": {}}
         html = report_html(state.scene, _shown(state), display, state.names, state.colors, self.code, title)
         return html.encode(errors="replace")
 

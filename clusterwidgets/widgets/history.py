@@ -38,4 +38,4 @@ class History:
         if not source:
             return current
         target.append(current)
-        return source.pop().with_selection_of(current)
+        return source.pop().seen_like(current)

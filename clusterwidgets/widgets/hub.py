@@ -26,8 +26,7 @@ class Hub:
     ) -> None:
         self.state, self._widget, self._announce = state, widget, announce
         self._history = History()
-        # How the browser shows the analysis: its strips, its orientation and so on.
-        self._display: Message = {}
+        self._edits = 0
         # What the buttons under the latest refusal would try instead, by their labels.
         self._remedies: dict[str, Analysis] = {}
         self._lock = threading.RLock()
@@ -40,7 +39,7 @@ class Hub:
         return {"_scene": scene.packed, "_scores": pack(scene.scores), "_status": self._status(), **shared}
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.state, self._display, [each.partition for each in self._history.past])
+        return Snapshot(self.state, [each.partition for each in self._history.past])
 
     def undo(self) -> None:
         self.act(self._history.undo, recorded=False)
@@ -56,7 +55,13 @@ class Hub:
         return {
             "steps": [len(self._history.past), len(self._history.future)],
             "kIsSet": "k" in self.state.analysis.choices,
+            "edits": self._edits,
         }
+
+    def _edit(self, action: Action, sender: Message | None = None, recorded: bool = True) -> None:
+        """Act for a page, and count it: see `_edits_seen` in `js/src/hosts/anywidget.ts`."""
+        self._edits += 1
+        self.act(action, sender, recorded)
 
     def complete_scores(self, only_if_affordable: bool = False) -> None:
         scene = self.state.scene
@@ -88,6 +93,7 @@ class Hub:
                 "cut": new_scene or (new.cut, new.styles) != (old.cut, old.styles),
                 "selection": new.selection != old.selection,
                 "hover": new.hovered != old.hovered,
+                "display": new.display != old.display,
             }
             for channel, differs in changed.items():
                 answers = sender if sender and sender["channel"] == channel else None
@@ -104,11 +110,10 @@ class Hub:
         message = unpack(content, buffers)
         match message["type"]:
             case "share":
-                self.act(lambda state: apply_shared(state, message), message)
+                is_edit = message["channel"] == "selection" or message["value"].get("settled")
+                (self._edit if is_edit else self.act)(lambda state: apply_shared(state, message), message)
             case "request":
                 self._answer(message)
-            case "display":
-                self._display = message["value"]
             case "withdraw":
                 self.jobs.cancel(message["lane"])
             case "complete":
@@ -116,9 +121,9 @@ class Hub:
             case "cancel":
                 self.jobs.cancel()
             case "undo":
-                self.undo()
+                self._edit(self._history.undo, recorded=False)
             case "redo":
-                self.redo()
+                self._edit(self._history.redo, recorded=False)
 
     def _answer(self, message: Message) -> None:
         state, name, arguments = self.state, message["name"], message["arguments"]
@@ -138,7 +143,7 @@ class Hub:
             self._change(state, name, arguments, reply)
         elif name in EDITS:
             try:
-                self.act(lambda current: EDITS[name](current, **arguments))
+                self._edit(lambda current: EDITS[name](current, **arguments))
                 reply(result={})
             except ValueError as error:
                 refuse(error)
@@ -161,7 +166,7 @@ class Hub:
             return state.deriving(attempt) if attempt else lambda current: current
 
         def show(action: Action) -> None:
-            self.act(action)
+            self._edit(action)
             reply(result={})
 
         def refuse(error: Exception) -> None:

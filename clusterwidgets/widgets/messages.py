@@ -1,6 +1,7 @@
 """The state in the browser's terms, and the browser's messages as actions on it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,12 +48,16 @@ CHANNELS: dict[str, Callable[[State], Message]] = {
     "cut": describe_cut,
     "selection": lambda state: {"rows": np.array(state.selection, np.intp)},
     "hover": lambda state: {"row": state.hovered},
+    "display": lambda state: dict(state.display),
 }
 
 
 def apply_shared(state: State, message: Message) -> State:
     value = message["value"]
-    if message["generation"] != state.scene.generation:
+    is_late = message["generation"] != state.scene.generation
+    if message["channel"] == "display":
+        return replace(state, display={**value, "zoom": None} if is_late else value)
+    if is_late:
         return state
     if message["channel"] == "cut":
         return state.at_k(value["k"], value["height"])

@@ -1,4 +1,4 @@
-"""The explorer's state in a file: its result, with the cut, names, colours and selection beside it."""
+"""The explorer's state in a file: its result, with the cut, names, colours, selection and picture beside it."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, astuple, replace
@@ -17,6 +17,12 @@ from clusterwidgets.widgets.state import State
 from clusterwidgets.widgets.styles import Rows, Style, Styles, is_color, rows_of
 
 KEY = "explorer"
+_DISPLAY_TYPES = {"colorBy": str, "strips": list, "heightScale": str, "zoom": list, "views": dict}
+
+
+def main_views(display: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the choices made in tabs and single views, which may name any column."""
+    return {**display, "views": {"explorer": display.get("views", {}).get("explorer", {})}}
 
 
 def save_state(path: FilePath, state: State, annotations: bool) -> None:
@@ -27,9 +33,11 @@ def save_state(path: FilePath, state: State, annotations: bool) -> None:
             [[noun, bits.hex()], *astuple(style)] for (noun, bits), style in state.styles.by_rows.items()
         ],
         "selection": state.selection,
+        "display": dict(state.display),
     }
     choices, applied = state.analysis.choices, state.partition.options
     if not annotations:
+        kept["display"] = main_views(state.display) | {"colorBy": None, "strips": None}
         # These hold values of their own, and the clusters do not depend on them while they wait.
         choices = choices.without(
             *(name for name in ("start", "hold_out", "case_weights") if name not in applied)
@@ -53,7 +61,21 @@ def restored_state(path: Path, result: Result, extra: Mapping[str, Any], choices
         }
         if not all(is_color(style.color) for style in styles.values() if style.color):
             raise ValueError("its colours are not colours")
-        return replace(state, styles=Styles(styles), edited=edited or state.edited).select(kept["selection"])
+        state = replace(state, styles=Styles(styles), edited=edited or state.edited)
+        return replace(state, display=_display(kept.get("display", {}))).select(kept["selection"])
+
+
+def _display(kept: Mapping[str, Any]) -> dict[str, Any]:
+    display = {key: value for key, value in kept.items() if value is not None}
+    start, end = display.get("zoom", (0, 1))
+    fits = all(isinstance(value, _DISPLAY_TYPES.get(key, bool)) for key, value in display.items())
+    if not (
+        fits
+        and 0 <= start < end
+        and all(isinstance(each, dict) for each in display.get("views", {}).values())
+    ):
+        raise ValueError("its picture is not described as one")
+    return display
 
 
 def _cut(kept: Mapping[str, Any]) -> Cut:

@@ -52,6 +52,8 @@ class State:
     shades: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     selection: list[int] = field(default_factory=list)
     hovered: int | None = None
+    # How a page shows it: `js/src/model/picture.ts` describes this.
+    display: Mapping[str, Any] = field(default_factory=dict)
 
     @staticmethod
     def of(scene: Scene) -> "State":
@@ -113,7 +115,7 @@ class State:
         elif scene.tree and state.edited and (edited := state.edited.get(_digest(scene.tree))):
             state = state.with_cut(replace(edited, min_size=state.cut.min_size), chosen=False)
         just_chosen = {name: value for name, value in scene.analysis.choices.items() if name in changed}
-        return state.cut_by(just_chosen).with_selection_of(self)
+        return state.cut_by(just_chosen).seen_like(self)
 
     def _all_shades(self) -> Mapping[str, tuple[str, ...]]:
         if self.scene.outline.kind != "flat":
@@ -261,6 +263,8 @@ class State:
             )
         return np.unique(positions).tolist()
 
-    def with_selection_of(self, other: "State") -> "State":
+    def seen_like(self, other: "State") -> "State":
+        """With the other's selection and picture, as far as they fit."""
         same_items = self.scene.space.index.equals(other.scene.space.index)
-        return replace(self, selection=other.selection if same_items else [], hovered=None)
+        display = other.display if self.scene is other.scene else {**other.display, "zoom": None}
+        return replace(self, selection=other.selection if same_items else [], hovered=None, display=display)

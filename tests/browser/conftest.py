@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from browser import chromium
-from browser.hosts import serve
+from browser.hosts import STAGE, among_others, serve
 from browser.screen import Screen
 from playwright.sync_api import expect, sync_playwright
 
@@ -43,19 +43,21 @@ def voila(site, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared_session(voila, browser):
-    with voila.open(browser, has_touch=True, viewport={"width": 1100, "height": 1500}) as session:
+def shared_session(lab, browser):
+    with lab.open(browser, among_others(STAGE), has_touch=True) as session:
         yield session
 
 
 @pytest.fixture
 def screen(shared_session):
-    """An empty stage in Voila. A test fails if its page throws."""
+    """An empty stage in JupyterLab, on a laptop. A test fails if its page throws, or its notebook changes."""
     shared_session.errors.clear()
     shared_session.page.mouse.move(0, 0)
+    cells = shared_session.cells()
     yield Screen(shared_session)
     shared_session.page.mouse.up()
     assert shared_session.errors == []
+    assert shared_session.cells() == cells
 
 
 @pytest.fixture

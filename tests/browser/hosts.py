@@ -1,4 +1,4 @@
-"""A real JupyterLab or Voila on the loopback interface, with a page and a line to its kernel."""
+"""A real JupyterLab, Voila or marimo on the loopback interface, with a page and a line to its kernel."""
 
 import ast
 import json
@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import nbformat
@@ -28,6 +28,13 @@ def clear():
         widget.close()
 stage
 """
+
+
+LAPTOP = {"width": 1366, "height": 768}
+
+
+def among_others(cell):
+    return ["before = 1", cell, "after = 2", "last = 3"]
 
 
 def eventually(check, seconds=30):
@@ -67,7 +74,7 @@ class Server:
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(notebook, self.folder / name)
         before = set(self.folder.rglob("kernel-*.json"))
-        context = browser.new_context(**{"viewport": {"width": 1100, "height": 1000}, **page_options})
+        context = browser.new_context(**{"viewport": LAPTOP, **page_options})
         session = Session(context.new_page(), f"http://127.0.0.1:{self.port}")
         path = interface or (f"lab/workspaces/{name[:8]}/tree" if self.host == "lab" else "voila/render")
         try:
@@ -77,8 +84,6 @@ class Server:
                     "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'",
                     timeout=120_000,
                 )
-                if not interface:
-                    session.command("application:toggle-left-area")
                 session.command("notebook:run-all-cells")
             (connection,) = eventually(lambda: set(self.folder.rglob("kernel-*.json")) - before)
             session.connect(connection)
@@ -113,6 +118,12 @@ class Session:
             [name, arguments],
         )
 
+    def cells(self):
+        """The kind and the source of each cell of a Jupyter notebook."""
+        return self.page.evaluate(
+            "jupyterapp.shell.currentWidget.model.toJSON().cells.map(cell => [cell.cell_type, cell.source])"
+        )
+
     def run(self, code, then="None"):
         """Run code in the notebook's kernel, and return the value of the expression `then`."""
         wanted = {"value": f"__import__('json').dumps({then}, default=lambda value: value.tolist())"}
@@ -144,13 +155,34 @@ def serve(host, folder: Path, site: Path | None = None):
             f"--Voila.connection_dir_root={folder}",
         ],
     }[host]
+    with running([*arguments, "--no-browser"], port, folder, site):
+        yield Server(host, folder, port, token)
+
+
+@contextmanager
+def marimo_page(browser, source, folder, site):
+    (folder / "notebook.py").write_text(source)
+    with (
+        running(["marimo", "run", "notebook.py", "--headless"], port := free_port(), folder, site),
+        closing(browser.new_context(viewport=LAPTOP)) as context,
+    ):
+        session = Session(context.new_page(), f"http://127.0.0.1:{port}")
+        session.page.goto(session.origin)
+        yield session
+
+
+@contextmanager
+def running(arguments, port, folder, site):
+    """A Python module that listens on a port, and keeps its own files in the folder."""
     environment = {
         **os.environ,
         **{f"JUPYTER_{name}_DIR": str(folder / name.lower()) for name in ("RUNTIME", "CONFIG", "DATA")},
+        **{f"XDG_{name}_HOME": str(folder) for name in ("CONFIG", "STATE") if "marimo" in arguments},
+        "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1",
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
         **({"PYTHONPATH": str(site)} if site else {}),
     }
-    command = [sys.executable, "-m", *arguments, "--no-browser", f"--port={port}"]
+    command = [sys.executable, "-m", *arguments, f"--port={port}"]
     with (folder / "server.log").open("w") as log:
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
 
@@ -161,7 +193,7 @@ def serve(host, folder: Path, site: Path | None = None):
 
     try:
         eventually(has_started, 120)
-        yield Server(host, folder, port, token)
+        yield
     finally:
         process.terminate()
         process.wait(30)

@@ -5,11 +5,9 @@ from browser.screen import Screen
 from playwright.sync_api import expect
 
 
-@pytest.fixture(scope="module")
-def session(lab, browser):
-    with lab.open(browser, viewport={"width": 1366, "height": 768}) as opened:
-        yield opened
-        assert opened.errors == []
+@pytest.fixture
+def session(screen):
+    return screen.session
 
 
 def test_a_choice_under_more_shows_in_the_header_and_is_taken_back_there(session):

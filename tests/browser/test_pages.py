@@ -1,28 +1,13 @@
 """What notebook pages do to an explorer: reloads, restarts, re-runs and copies."""
 
-import os
-import subprocess
-import sys
-
 import pytest
-from browser.hosts import eventually, free_port, is_listening
+from browser.hosts import eventually
 from browser.screen import Screen
 from playwright.sync_api import expect
 
 EXPLORE = "import clusterwidgets as cw\ndf = cw.datasets.usarrests()\nex = cw.explore(df, k=2)\nex"
 HANDLE = "[data-view=dendrogram] [role=slider]"
 TALL = {"width": 1100, "height": 2800}
-MARIMO = """
-import marimo
-app = marimo.App(width="full")
-
-@app.cell
-def _():
-    import clusterwidgets as cw
-    ex = cw.explore(cw.datasets.usarrests(), k=2)
-    ex
-    return
-"""
 
 
 def expect_ks(page, *ks):
@@ -134,34 +119,3 @@ cw.explore(df, k=5)
         expect_ks(page, 5, 2, 3)
         page.locator(HANDLE).last.press("ArrowDown")
         Screen(session).until("kept[0].k", 4)
-
-
-def test_marimo(site, browser, tmp_path):
-    (tmp_path / "notebook.py").write_text(MARIMO)
-    port = free_port()
-    command = [sys.executable, "-m", "marimo", "run", "notebook.py", "--headless", f"--port={port}"]
-    homes = {f"XDG_{name}_HOME": str(tmp_path) for name in ("CONFIG", "STATE", "CACHE")}
-    environment = {**os.environ, **homes, "PYTHONPATH": str(site), "MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"}
-    origin = f"http://127.0.0.1:{port}"
-    with subprocess.Popen(command, cwd=tmp_path, env=environment) as server, browser.new_context() as context:
-        try:
-            eventually(lambda: is_listening(port), 120)
-            page, errors = context.new_page(), []
-            page.route(lambda url: url.startswith("http") and origin not in url, lambda route: route.abort())
-            page.on("pageerror", lambda error: errors.append(error.message))
-            page.goto(origin)
-            screen = Screen(type("Session", (), {"page": page, "run": None, "value": None}))
-            expect(screen.handle).to_have_attribute("aria-valuenow", "2", timeout=120_000)
-            assert screen.handle.evaluate("handle => handle.getRootNode() instanceof ShadowRoot")
-            screen.drag_cut_to(3)
-            assert screen.shows_color("biplot", "#009e73")
-            height = screen.stat("height")
-            page.get_by_label("Distance", exact=True).select_option("manhattan")
-            eventually(lambda: screen.stat("height") != height)
-            assert screen.k == 3
-            page.get_by_role("button", name="More").click()
-            page.get_by_label("Transform").click()
-            expect(page.get_by_label("Transform")).to_be_visible()
-            assert errors == []
-        finally:
-            server.terminate()

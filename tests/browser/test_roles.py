@@ -16,11 +16,9 @@ df["metal"] = pd.Series(["silver", "gold", "tin"] * 10)
 """
 
 
-@pytest.fixture(scope="module")
-def session(lab, browser):
-    with lab.open(browser, viewport={"width": 1366, "height": 768}) as opened:
-        yield opened
-        assert opened.errors == []
+@pytest.fixture
+def session(screen):
+    return screen.session
 
 
 @pytest.fixture

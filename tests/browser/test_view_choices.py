@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import pytest
 from browser.hosts import eventually
-from browser.screen import Screen
 from playwright.sync_api import expect
 
 ARRESTS = "df = cw.datasets.usarrests(); ex = cw.explore(df, k=4)"
@@ -15,19 +13,6 @@ df = cw.datasets.usarrests().assign(side=["east", "west"] * 25, size=list("sml" 
 numbers = list(df.columns[:4])
 ex = cw.explore(df, columns=numbers, metric="gower", method="average", k=3)
 """
-
-
-@pytest.fixture(scope="module")
-def lab_session(lab, browser):
-    with lab.open(browser, viewport={"width": 1200, "height": 2000}) as session:
-        yield session
-
-
-@pytest.fixture
-def screen(lab_session):
-    lab_session.errors.clear()
-    yield Screen(lab_session)
-    assert lab_session.errors == []
 
 
 def press(screen, *names):

@@ -40,14 +40,15 @@ export function field(text: string, control: HTMLElement): HTMLElement {
   return h("label", { class: "cw-field" }, h("span", {}, text), control);
 }
 
-/** A button that opens a panel. `content` runs at each opening; a click elsewhere or Escape closes it. */
+/** A button that opens a panel. `content` runs at each opening; leaving it, or Escape, closes it. */
 export function dropdown(
   text: string | HTMLElement,
   content: (close: () => void) => (HTMLElement | false)[],
   signal: AbortSignal,
 ): HTMLElement {
-  const panel = h("div", { class: "cw-panel", hidden: true });
+  const panel = h("div", { class: "cw-panel", hidden: true, tabindex: -1 });
   const show = (open: boolean) => {
+    if (!open && panel.matches(":focus-within")) opener.focus({ preventScroll: true });
     opener.ariaExpanded = String(open);
     panel.hidden = !open;
     fill(panel, ...(open ? content(() => show(false)) : []));
@@ -72,9 +73,11 @@ export function dropdown(
     if (event.key !== "Escape" || panel.hidden) return;
     event.stopPropagation();
     show(false);
-    opener.focus();
   };
-  const element = h("div", { class: "cw-dropdown", onkeydown }, opener, panel);
+  const onfocusout = ({ relatedTarget }: FocusEvent) => {
+    if (!panel.hidden && relatedTarget instanceof Node && !element.contains(relatedTarget)) show(false);
+  };
+  const element = h("div", { class: "cw-dropdown", onkeydown, onfocusout }, opener, panel);
   const closeFromOutside = (event: Event) => {
     if (!panel.hidden && !event.composedPath().includes(element)) show(false);
   };

@@ -25,7 +25,7 @@ export function fill(element: Element, ...children: Child[]): void {
 export function onKeys(actions: Record<string, () => unknown>) {
   return (event: KeyboardEvent) => {
     const act = actions[event.key];
-    if (!act) return;
+    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     act();
   };

@@ -14,7 +14,9 @@ export interface Context {
   readonly theme: Theme;
   /** For a comparison shown alone: how Python names its other side. */
   readonly given?: string;
-  /** What the user chose in the view, never a default. It outlives a view that has to close for a scene. */
+  /** Where the store keeps `chosen`. */
+  readonly place: string;
+  /** What the user chose in the view, never a default. Assign plain JSON: it is saved with the analysis. */
   readonly chosen: Record<string, unknown>;
   /** Fires "change" when everything must be drawn again: a new theme, or a new pixel ratio. */
   readonly look: EventTarget;

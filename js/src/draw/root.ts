@@ -1,4 +1,5 @@
 import { h } from "./dom";
+import { keepFocus, keepKeys } from "./keys";
 import { type Theme, themeBehind } from "./theme";
 
 const CSS_COLORS = ["background", "text", "muted", "line", "grid", "accent", "warning"] as const;
@@ -15,7 +16,9 @@ export function themedRoot(
   signal: AbortSignal,
   changed: (theme: Theme) => void = () => {},
 ): HTMLElement {
-  const root = h("div", { class: "cw", "data-lm-suppress-shortcuts": "true" }, h("style", {}, styles));
+  const root = h("div", { class: "cw" }, h("style", {}, styles));
+  keepKeys(root, signal);
+  keepFocus(root, signal);
   let shown = "";
   const followPage = () => {
     const theme = themeBehind(root);

@@ -44,7 +44,12 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
   };
   const channel = (name: keyof Shared) =>
     new Channel<unknown>((value, sequence) => send({ type: "share", channel: name, value, sequence }));
-  const channels = { cut: channel("cut"), selection: channel("selection"), hover: channel("hover") };
+  const channels = {
+    cut: channel("cut"),
+    selection: channel("selection"),
+    hover: channel("hover"),
+    display: channel("display"),
+  };
 
   const waiting = new Map<string, (reply: Reply) => void>();
   let requests = 0;
@@ -62,13 +67,13 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
         waiting.set(id, ({ result, error, remedies }) =>
           error ? reject(new Refusal(error, remedies)) : resolve((result ?? null) as Result),
         );
-        channels.cut.flush(); // The answer must be about the cut on screen.
+        // The answer must be about what is on screen.
+        channels.cut.flush();
+        channels.display.flush();
         send({ type: "request", id, name, lane: `${client} ${lane}`, arguments: args });
       }),
   };
   const store: Store = new Store(host);
-  // A saved page holds only the annotations that are on show.
-  store.on(["display"], () => send({ type: "display", value: store.display }), new AbortController().signal);
   model.on("msg:custom", (json: unknown, buffers: DataView[]) => {
     const reply = unpack<Reply>({ json, buffers });
     if (reply.id === undefined) return store.setStatus({ error: reply.error });
@@ -85,7 +90,7 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
   };
 
   /** A channel's value, if it has changed and is no late echo. */
-  function news<Name extends keyof Shared>(name: Name, newScene: boolean): FromPython[Name] | null {
+  function news<Name extends keyof FromPython>(name: Name, newScene: boolean): FromPython[Name] | null {
     if (!changed(`_${name}`) && !newScene) return null;
     const { value, answers } = read<Answered<FromPython[Name]>>(`_${name}`);
     return newScene || channels[name].accepts(answers?.client === client ? answers.sequence : null)
@@ -112,6 +117,13 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     model.on(`change:${trait}`, readModel);
   }
   readModel();
+  store.restore(read<Answered<Shared["display"]>>("_display").value);
+  // marimo runs the cells that read a widget when a page sets one of its traits, and at no other time.
+  model.on("change:_status", () => {
+    if (store.status.edits === model.get("_edits_seen")) return;
+    model.set("_edits_seen", store.status.edits);
+    model.save_changes();
+  });
   const followKernel = (isAlive: boolean) => {
     alive = isAlive;
     for (const reply of waiting.values()) reply({ error: GONE });
@@ -125,5 +137,5 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
 /** Connect to a model for as long as `signal` allows. Returns the function that shows one of its views. */
 export function attach(model: AnyModel, signal?: AbortSignal) {
   const store = connect(model, signal);
-  return (name: string, element: HTMLElement) => mount(name, store, element);
+  return (name: string, element: HTMLElement, place?: string) => mount(name, store, element, place);
 }

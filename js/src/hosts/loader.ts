@@ -6,7 +6,7 @@
 import type { AnyModel, AnyWidget } from "@anywidget/types";
 
 type Bundle = typeof import("./anywidget");
-type Mount = (name: string, element: HTMLElement) => Promise<() => void>;
+type Mount = (name: string, element: HTMLElement, place?: string) => Promise<() => void>;
 
 const page = globalThis as { clusterwidgetsBundles?: Map<string, Promise<Bundle>> };
 
@@ -55,19 +55,19 @@ const widget: AnyWidget = () => {
     initialize({ model, signal }) {
       let attached: Promise<ReturnType<Bundle["attach"]>> | undefined;
       // Loading waits for the first view, because anywidget gives `initialize` only two seconds.
-      const show: Mount = async (name, element) => {
+      const show: Mount = async (...where) => {
         attached ??= load(model.get("_bundle")).then(({ attach }) => attach(model, signal));
-        return (await attached)(name, element);
+        return (await attached)(...where);
       };
       // Only `make dev` changes the bundle, and each view then starts again on the new one.
       model.on("change:_bundle", () => {
         attached = undefined;
       });
-      mount = async (name, element) => {
-        let remove = await show(name, element);
+      mount = async (...where) => {
+        let remove = await show(...where);
         const renew = async () => {
           remove();
-          remove = await show(name, element);
+          remove = await show(...where);
         };
         model.on("change:_bundle", renew);
         return () => {
@@ -84,7 +84,9 @@ const widget: AnyWidget = () => {
     async render({ model, el, host }) {
       const explorer = model.get("explorer");
       const owner = explorer ? (await host.getWidget<{ mount: Mount }>(explorer)).exports : { mount };
-      const remove = await owner.mount(model.get("_name") ?? "explorer", el);
+      // Two views of one kind each keep their own choices.
+      const place = explorer ? `view ${model.get("_summary_class")}` : undefined;
+      const remove = await owner.mount(model.get("_name") ?? "explorer", el, place);
       const leave = announce(model);
       // The text summary, an output of its own, is for pages that cannot show the widget.
       const summary = `.${model.get("_summary_class")}`;

@@ -9,7 +9,8 @@ import { Clustering } from "../model/clustering";
 import type { Host } from "../model/host";
 import { unpack } from "../model/packing";
 import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "../model/payload";
-import { type Display, Store } from "../model/store";
+import type { Picture } from "../model/picture";
+import { Store } from "../model/store";
 import { mount } from "../views/mount";
 
 interface Answer {
@@ -23,7 +24,7 @@ interface Answer {
 interface Page {
   scene: ScenePayload;
   scores: ScoreTable;
-  display: Partial<Display>;
+  display: Picture;
   /** The drawer's views whose answers are here. */
   views: string[];
   answers: Answer[];
@@ -69,8 +70,8 @@ function open(page: Page): Store {
   };
   const store: Store = new Store(host);
   const ofCuts = new Map<string, Answer[]>();
-  store.setDisplay(page.display);
   store.load(page.scene, page.scores, page.cuts[0].cut);
+  store.restore(page.display);
   for (const { cut, score, answers } of page.cuts.toReversed()) {
     const clustering = new Clustering(store.scene, cut.k, cut);
     store.scores.add(clustering, score);

@@ -1,9 +1,12 @@
 /** What the store needs of the page that it runs in. */
 
+import type { Picture } from "./picture";
+
 export interface Shared {
   cut: { k: number; height: number; settled: boolean };
   selection: { rows: Int32Array } | { leaves: [number, number] } | { cluster: number };
   hover: { row: number | null };
+  display: Picture;
 }
 
 /** Python's refusal, with the labels of the buttons that would each try something else. */

@@ -1,6 +1,7 @@
 import { annotationGrouping, Clustering, type Grouping } from "./clustering";
 import type { Host, Refusal } from "./host";
 import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "./payload";
+import { type Chosen, type Display, type Picture, USUAL_DISPLAY } from "./picture";
 import { Scene } from "./scene";
 import { Scores } from "./scores";
 import { Selection } from "./selection";
@@ -16,16 +17,6 @@ export interface Hover {
   leaves?: Span;
 }
 
-/** How the analysis is shown; none of this changes a number. */
-export interface Display {
-  colorBy: string | null;
-  horizontal: boolean;
-  heightScale: "linear" | "rescaled" | "log" | "even";
-  boxes: boolean;
-  /** The annotations drawn as strips; null for the first few. */
-  strips: string[] | null;
-}
-
 export interface Status {
   progress: [label: string, fraction: number] | null;
   error: string | null;
@@ -35,6 +26,8 @@ export interface Status {
   steps: number[];
   /** Whether the user has chosen k. */
   kIsSet?: boolean;
+  /** How many changes Python has made at a page's request. */
+  edits?: number;
   /** Set once a page that had Python has lost it. */
   pythonLost?: boolean;
 }
@@ -56,9 +49,10 @@ export class Store {
   /** The k that the indices voted for, once a view has asked them. */
   votedK: number | null = null;
   viewport: Span = [0, 1];
-  display: Display = { colorBy: null, horizontal: false, heightScale: "linear", boxes: false, strips: null };
+  display = USUAL_DISPLAY;
   status: Status = { progress: null, error: null, configuring: false, steps: [0, 0] };
   private readonly listeners = new Set<{ topics: Topic[]; call: () => void }>();
+  private views: Record<string, Chosen> = {};
   private wantsExact = false;
   private configurations = 0;
   private scoreTimer: ReturnType<typeof setTimeout> | undefined;
@@ -238,6 +232,7 @@ export class Store {
     if (first === this.viewport[0] && first + span === this.viewport[1]) return false;
     this.viewport = [first, first + span];
     this.emit("viewport");
+    this.sharePicture(false);
     return true;
   }
 
@@ -253,6 +248,29 @@ export class Store {
   setDisplay(change: Partial<Display>): void {
     this.display = { ...this.display, ...change };
     this.emit("display");
+    this.sharePicture();
+  }
+
+  /** One view's choices, each of which is kept as it is assigned. A second copy of the view starts from them. */
+  choicesAt(place: string): Chosen {
+    const set = (chosen: Chosen, key: string, value: unknown) => {
+      chosen[key] = value;
+      this.views = { ...this.views, [place]: { ...chosen } };
+      this.sharePicture(false);
+      return true;
+    };
+    return new Proxy({ ...this.views[place] }, { set });
+  }
+
+  /** For a scene that no view shows yet. */
+  restore({ zoom, views = {}, ...display }: Picture): void {
+    [this.display, this.views] = [{ ...USUAL_DISPLAY, ...display }, views];
+    if (zoom) this.view(...zoom);
+  }
+
+  private sharePicture(settled = true): void {
+    const { display, views } = this;
+    this.host.share("display", { ...display, views, zoom: this.isZoomed ? this.viewport : null }, settled);
   }
 
   setStatus(change: Partial<Status>): void {
@@ -277,6 +295,12 @@ export class Store {
       if (!this.status.pythonLost) this.setStatus({ error: message, remedies });
       return null;
     }
+  }
+
+  /** Change the cut or a cluster through Python. Whatever was wrong with the last attempt is past. */
+  edit(name: "toggle" | "min_size" | "name" | "color", args: object): Promise<unknown> {
+    this.setStatus({ error: null });
+    return this.request(name, args);
   }
 
   /** Cluster again, by default with some keywords changed. A failure shows its reason and changes nothing. */

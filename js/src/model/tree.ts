@@ -87,6 +87,12 @@ export class Tree {
     return nodes;
   }
 
+  /** The root has none. */
+  parent(node: number): number | null {
+    const merge = Math.max(this.left.indexOf(node), this.right.indexOf(node));
+    return merge < 0 ? null : this.tips + merge;
+  }
+
   /** The lowest node that holds all of the leaves start..end. */
   covering(start: number, end: number): number {
     let node = this.root;

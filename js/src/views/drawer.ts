@@ -10,13 +10,12 @@ export function drawer(context: Context): HTMLElement {
   const siblings = h("div", { class: "cw-pages" });
   const content = h("div", { class: "cw-drawer" });
   const renew = succession(context);
-  // A page that does not suit a scene closes, and comes back with its choices when it suits again.
-  let wanted: Page | null = null;
-  let chosen = {};
+  // A page that does not suit a scene closes, and comes back when it suits again.
+  const { chosen } = context;
   let open: Page | null = null;
 
   function show(page: Page | null): void {
-    if (page !== wanted) [wanted, chosen] = [page, {}];
+    chosen.page = page?.views[0] ?? null;
     update();
   }
 
@@ -31,10 +30,10 @@ export function drawer(context: Context): HTMLElement {
     const pages = PAGES.filter((page) => page.suits?.(store.scene) ?? true).filter(({ views }) =>
       views.every((view) => store.host.canShow?.(view) ?? true),
     );
-    const suited = pages.find((page) => page === wanted) ?? null;
+    const suited = pages.find((page) => page.views[0] === chosen.page) ?? null;
     if (suited !== open) {
       open = suited;
-      const inner = renew(chosen);
+      const inner = renew(store.choicesAt(`${context.place} ${chosen.page}`));
       fill(content, ...(open?.views ?? []).map((name) => VIEWS[name](inner)));
     }
     const firsts = pages.filter((page) => pages.find(({ tab }) => tab === page.tab) === page);

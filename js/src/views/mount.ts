@@ -1,3 +1,4 @@
+import { onUndoKeys } from "../draw/keys";
 import type { Context } from "../draw/plot";
 import { themedRoot } from "../draw/root";
 import { type Theme, themeBehind } from "../draw/theme";
@@ -8,8 +9,8 @@ import { followPython } from "./needs-python";
 import { VIEWS } from "./registry";
 import { STYLES } from "./styles";
 
-/** Show a view inside an element. Returns the function that takes it away again. */
-export function mount(name: string, store: Store, parent: HTMLElement): () => void {
+/** Show a view inside an element. Its choices are kept under `place`. Returns the function that removes it. */
+export function mount(name: string, store: Store, parent: HTMLElement, place = name): () => void {
   const lifetime = new AbortController();
   const { signal } = lifetime;
   const [view, given] = name.split(":");
@@ -17,7 +18,8 @@ export function mount(name: string, store: Store, parent: HTMLElement): () => vo
     store,
     signal,
     given,
-    chosen: {},
+    place,
+    chosen: store.choicesAt(place),
     theme: themeBehind(parent),
     look: new EventTarget(),
   };
@@ -29,11 +31,8 @@ export function mount(name: string, store: Store, parent: HTMLElement): () => vo
   register({ root, context, wear }, signal);
   root.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && store.selection) store.select(null);
-    const typing = event.target instanceof HTMLInputElement && event.target.type !== "range";
-    if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-    event.preventDefault();
-    store.host.command(event.shiftKey ? "redo" : "undo");
   });
+  onUndoKeys(root, (step) => store.host.command(step));
 
   root.append((view === "explorer" ? explorer : VIEWS[view])(context));
   followPython(context, root);

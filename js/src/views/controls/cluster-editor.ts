@@ -6,27 +6,50 @@ import { formatCount } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import type { Store } from "../../model/store";
 
-const MOST_LISTED = 60;
+const LISTED_AT_ONCE = 60;
 
-function clusterRow(store: Store, group: number, close: () => void): HTMLElement {
+/** Joins a cluster to all that lies under the other branch of its merge. */
+function mergeButton(store: Store, group: number): HTMLButtonElement {
+  const { clustering, scene } = store;
+  const node = scene.tree.parent(clustering.nodes[group]);
+  const [start, end] = node === null ? [0, 0] : scene.tree.span(node);
+  const others = [...clustering.nodes.keys()].filter((other) => {
+    const [first] = clustering.span(other);
+    return other !== group && first >= start && first < end;
+  });
+  const whom =
+    others.length > 4
+      ? `${formatCount(others.length)} others`
+      : others.map((other) => other + 1).join(", ") || "the rows set aside beside it";
+  const merge = button("Merge", () => store.edit("toggle", { node }), `Merge cluster ${group + 1}`);
+  return Object.assign(merge, { disabled: node === null, title: node === null ? "" : `Merge with ${whom}` });
+}
+
+function clusterRow(store: Store, group: number, close: () => void) {
   const { clustering, scene } = store;
   const number = group + 1;
   const color = h("input", {
     type: "color",
-    value: clustering.color(group),
     "aria-label": `Colour of cluster ${number}`,
-    onchange: () => store.request("color", { number, color: color.value }),
+    onchange: () => store.edit("color", { number, color: color.value }),
   });
   const name = h("input", {
     type: "text",
-    value: clustering.givenName(group) ?? "",
     placeholder: `Cluster ${number}`,
     maxlength: 80,
     "aria-label": `Name of cluster ${number}`,
-    onchange: () => store.request("name", { number, name: name.value }),
+    onchange: () => store.edit("name", { number, name: name.value }),
   });
+  let shownName: string | null = null;
+  /** Only a name that has changed is written, as the user may be typing the next one. */
+  const showStyle = () => {
+    color.value = store.clustering.color(group);
+    const given = store.clustering.givenName(group);
+    if (given !== shownName) name.value = given ?? "";
+    shownName = given;
+  };
   const node = clustering.nodes[group];
-  const split = button("Split", () => store.request("toggle", { node }), `Split cluster ${number}`);
+  const split = button("Split", () => store.edit("toggle", { node }), `Split cluster ${number}`);
   const only = button(
     "Only this",
     () => {
@@ -38,35 +61,42 @@ function clusterRow(store: Store, group: number, close: () => void): HTMLElement
   split.disabled = node < scene.tree.tips;
   only.disabled = clustering.size(group) < 2;
   const size = h("small", {}, formatCount(clustering.size(group)));
-  return h(
-    "div",
-    { class: "cw-cluster-row" },
-    h("b", {}, String(number)),
-    color,
-    name,
-    size,
-    scene.isTree && split,
-    only,
-  );
+  const ofTree = scene.isTree ? [split, mergeButton(store, group)] : [];
+  const cells = [h("b", {}, String(number)), color, name, size, ...ofTree, only];
+  return { element: h("div", { class: "cw-cluster-row" }, ...cells), showStyle };
 }
 
 export function clusterEditor({ store, signal }: Context): HTMLElement {
   const list = h("div", { class: "cw-list" });
+  const minSize = h("input", {
+    type: "number",
+    min: 1,
+    onchange: () => store.edit("min_size", { size: minSize.valueAsNumber || 1 }),
+  });
   let close = () => {};
+  let rows: ReturnType<typeof clusterRow>[] = [];
   let listed = "";
+  let most = LISTED_AT_ONCE;
+  const showMore = () => {
+    most += LISTED_AT_ONCE;
+    showList();
+  };
   const showList = () => {
-    // A new name or colour is already in its field, and a rebuild would cut short typing in the next.
-    const key = `${store.scene.payload.generation} ${store.clustering.key}`;
-    if (key === listed) return;
-    listed = key;
-    const length = Math.min(store.clustering.count, MOST_LISTED);
-    refill(list, ...Array.from({ length }, (_, group) => clusterRow(store, group, close)));
+    const { count, key, cut } = store.clustering;
+    const wanted = `${store.scene.payload.generation} ${key} ${most}`;
+    if (wanted !== listed) {
+      listed = wanted;
+      rows = Array.from({ length: Math.min(count, most) }, (_, group) => clusterRow(store, group, close));
+      const more = count > most && button("Show more", showMore, "Show more clusters");
+      refill(list, ...rows.map(({ element }) => element), more);
+      minSize.value = String(cut.minSize);
+    }
+    for (const { showStyle } of rows) showStyle();
   };
   store.on(["cut"], () => list.isConnected && showList(), signal);
 
   const content = (closePanel: () => void) => {
-    close = closePanel;
-    listed = "";
+    [close, listed, most] = [closePanel, "", LISTED_AT_ONCE];
     showList();
     const { scene, selection } = store;
     const closing = (text: string, name: string) =>
@@ -74,12 +104,6 @@ export function clusterEditor({ store, signal }: Context): HTMLElement {
         close();
         store.configure({}, name);
       });
-    const minSize = h("input", {
-      type: "number",
-      min: 1,
-      value: store.clustering.cut.minSize,
-      onchange: () => store.request("min_size", { size: minSize.valueAsNumber || 1 }),
-    });
     const recluster = Object.assign(closing("Cluster the selection again", "recluster"), {
       disabled: !selection,
     });

@@ -6,8 +6,9 @@ import { type Rows, select } from "../../draw/target";
 import { centred, fitted, Room, textWidth } from "../../draw/text";
 import { NOISE } from "../../model/clustering";
 import { memo } from "../../model/memo";
+import type { Display } from "../../model/picture";
 import type { Scene } from "../../model/scene";
-import type { Display, Span } from "../../model/store";
+import type { Span } from "../../model/store";
 import { method } from "../method/method";
 import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } from "../parts/branches";
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
@@ -200,7 +201,7 @@ export function dendrogram(context: Context): Dendrogram {
     click(point, event) {
       const found = rowsAt(point);
       if (event.shiftKey || !isEditable(found)) select(store, found, event.shiftKey);
-      else store.request("toggle", { node: found.node }).then(() => plot.leave());
+      else store.edit("toggle", { node: found.node }).then(() => plot.leave());
     },
     drag: moveAlongLeaves(plot, store, () => layout().leaves, horizontal),
   });

@@ -1,7 +1,7 @@
 import { checkbox, dropdown, field, menu, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { type Context, follow } from "../../draw/plot";
-import type { Display } from "../../model/store";
+import type { Display } from "../../model/picture";
 import { stripAnnotations } from "../parts/leaves";
 import { legend } from "../parts/rows";
 

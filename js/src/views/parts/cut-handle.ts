@@ -6,6 +6,9 @@ import type { Theme } from "../../draw/theme";
 import type { Store } from "../../model/store";
 import type { HeightAxis } from "./height-axis";
 
+/** A cut that lies above a zoomed view stays as it is until it has been pulled in by this many pixels. */
+const PULL = 14;
+
 export function paintCutLine(on: Oriented, u0: number, u1: number, v: number, theme: Theme): void {
   const snapped = Math.round(v * on.painter.ratio) / on.painter.ratio + (on.painter.ratio % 2 ? 0.5 : 0);
   on.painter.path([...on.xy(u0, snapped), ...on.xy(u1, snapped)], { stroke: theme.text, dash: [5, 3] });
@@ -21,8 +24,11 @@ export function dragCut(
   along: (point: Point) => number,
   offset = 0,
 ): Drag {
+  const before = { k: store.k, height: store.height };
+  const wasBeyond = axis().isBeyond(before.k, before.height);
   const cut = (point: Point, settled: boolean) => {
-    const { k, height } = axis().cutAt(along(point) + offset);
+    const pixel = along(point) + offset;
+    const { k, height } = wasBeyond && pixel < axis().root + PULL ? before : axis().cutAt(pixel);
     store.cut(k, height, settled);
   };
   return { move: (point) => cut(point, false), end: (point) => cut(point, true) };
@@ -85,6 +91,8 @@ export function addCutHandle(
   follow(context, ["line"], describe);
   return () => {
     if (target) describe();
+    const beyond = axis().isBeyond(store.k, store.height);
+    handle.title = beyond ? "The cut lies above the branches in view. Drag it in to cut them." : "";
     handle.ariaOrientation = horizontal() ? "horizontal" : "vertical";
     handle.style.transform = `translate${horizontal() ? "X" : "Y"}(${Math.round(line())}px)`;
   };

@@ -1,6 +1,7 @@
 import { formatNumber, roundTicks } from "../../draw/format";
 import { clamp, Scale } from "../../draw/scale";
-import type { Display, Span } from "../../model/store";
+import type { Display } from "../../model/picture";
+import type { Span } from "../../model/store";
 import type { Tree } from "../../model/tree";
 
 const HEADROOM = 1.06;
@@ -40,6 +41,11 @@ export class HeightAxis {
 
   ofCut(k: number, height: number): number {
     return this.scale.clamped(this.kind === "even" ? this.tree.tips - k + 0.5 : this.transform(height));
+  }
+
+  /** Whether a zoom has left the cut above the merges in view. Its line then rests on the root's end. */
+  isBeyond(k: number, height: number): boolean {
+    return Math.abs(this.ofCut(k, height) - this.root) < 1e-6 && k < this.cutAt(this.root).k;
   }
 
   /** The pixels between which a cut gives k clusters, the root's side first. */

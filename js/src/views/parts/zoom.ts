@@ -65,10 +65,7 @@ export function moveAlongLeaves(
     ArrowLeft: pan(-0.2),
     ArrowRight: pan(0.2),
   });
-  element.addEventListener(
-    "keydown",
-    (event) => event.ctrlKey || event.metaKey || event.defaultPrevented || press(event),
-  );
+  element.addEventListener("keydown", (event) => event.defaultPrevented || press(event));
   return (from, event) => dragAlong(store, leaves(), along, from, event.shiftKey);
 }
 
