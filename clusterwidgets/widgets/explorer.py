@@ -332,7 +332,7 @@ class ClusterExplorer(Transient):
         return write_bytes(path, lambda: self._hub.snapshot().report(title, annotations))
 
     def save(self, path: FilePath, *, annotations: bool = True) -> Path:
-        """Write the analysis, with its rows, cut, names, colours, selection and picture, for `cw.load` to open.
+        """Write the analysis for `cw.load` to open: its rows, cut, names, colours, selection and picture.
 
         Parameters:
             path: Any name; .cw is usual.

@@ -1,4 +1,4 @@
-"""The explorer's state in a file: its result, with the cut, names, colours, selection and picture beside it."""
+"""The explorer's state in a file: its result, cut, names, colours, selection and picture."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, astuple, replace

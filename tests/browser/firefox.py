@@ -46,7 +46,7 @@ class Firefox:
         self.socket.send(json.dumps({"id": (sent := next(self.ids)), "method": method, "params": params}))
         while (message := json.loads(self.socket.recv(180))).get("id") != sent:
             if message.get("params", {}).get("type") == "javascript":
-                self.on_error(SimpleNamespace(stack=message["params"]["text"]))
+                self.on_error(SimpleNamespace(stack=json.dumps(message["params"])))
         # An assertion, so that `eventually` tries again on a page that is still loading.
         assert "success" in (message["type"], *message.get("result", {}).values()), message
         return message["result"]

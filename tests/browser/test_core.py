@@ -136,4 +136,5 @@ def test_a_drag_keys_and_menus(host, any_browser, request):
             session.command("docmanager:save")
             session.page.reload()
             user.sees("select[aria-label=Linkage]", "each => each.value", "single")
-        assert [error for error in session.errors if "ResizeObserver" not in error] == []
+        # Notebook 7 throws as it starts. Our code runs from a blob.
+        assert [error for error in session.errors if host != "notebook" or "blob:" in error] == []

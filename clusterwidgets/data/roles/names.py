@@ -30,9 +30,10 @@ _PLACES = word_set(
 _CATEGORIES = _PLACES | word_set(
     "sex gender race ethnicity ethnic religion nationality marital occupation status type kind category cat "
     "group grp class channel origin department dept sector industry species variety treatment trt diet mode "
-    "method climate season site batch stratum station source replicate key sexo genero raza etnia ocupacion civil tipo categoria grupo clase canal "
-    "origen especie tratamiento clima sexe statut categorie groupe classe origine secteur espece traitement "
-    "saison geschlecht familienstand beruf typ kategorie gruppe klasse kanal herkunft branche"
+    "method climate season site batch stratum station source replicate key sexo genero raza etnia ocupacion "
+    "civil tipo categoria grupo clase canal origen especie tratamiento clima sexe statut categorie groupe "
+    "classe origine secteur espece traitement saison geschlecht familienstand beruf typ kategorie gruppe "
+    "klasse kanal herkunft branche"
 )
 # Languages that put the noun first.
 _LEADING = word_set("tipo categoria grupo clase estado canal categorie groupe classe statut")
