@@ -42,7 +42,7 @@ bundle: $(BIN)/python
 	$(BIN)/python hatch_build.py
 
 browser: .venv/.test
-	$(BIN)/python tests/browser/chromium.py
+	PYTHONPATH=tests $(BIN)/python -m browser.install
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

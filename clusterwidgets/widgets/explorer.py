@@ -89,6 +89,12 @@ class ClusterExplorer(Transient):
     def _receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         self._hub.receive(content, buffers)
 
+    def send_state(self, key: Any = None) -> None:
+        if key is None:
+            super().send_state()
+        else:
+            self._hub.pacer.add([key] if isinstance(key, str) else key)
+
     def _announce(self, old: State, new: State) -> None:
         for name, trait in self.traits().items():
             if isinstance(trait, StateTrait) and (

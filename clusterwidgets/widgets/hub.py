@@ -15,6 +15,7 @@ from clusterwidgets.widgets.exporting import Snapshot
 from clusterwidgets.widgets.history import History
 from clusterwidgets.widgets.jobs import Jobs
 from clusterwidgets.widgets.messages import CHANGES, CHANNELS, EDITS, Message, apply_shared
+from clusterwidgets.widgets.pacing import Pacer
 from clusterwidgets.widgets.state import Action, State
 
 
@@ -30,6 +31,7 @@ class Hub:
         # What the buttons under the latest refusal would try instead, by their labels.
         self._remedies: dict[str, Analysis] = {}
         self._lock = threading.RLock()
+        self.pacer = Pacer(self._lock, lambda names: ipywidgets.Widget.send_state(widget, names))
         self.jobs = Jobs(
             self._lock, lambda progress: widget.set_trait("_progress", progress and list(progress))
         )
@@ -56,6 +58,7 @@ class Hub:
             "steps": [len(self._history.past), len(self._history.future)],
             "kIsSet": "k" in self.state.analysis.choices,
             "edits": self._edits,
+            "generation": self.state.scene.generation,
         }
 
     def _edit(self, action: Action, sender: Message | None = None, recorded: bool = True) -> None:
@@ -114,6 +117,8 @@ class Hub:
                 (self._edit if is_edit else self.act)(lambda state: apply_shared(state, message), message)
             case "request":
                 self._answer(message)
+            case "scene":
+                self.pacer.add(["_scene"])
             case "withdraw":
                 self.jobs.cancel(message["lane"])
             case "complete":
@@ -130,6 +135,7 @@ class Hub:
 
         def reply(**outcome: Any) -> None:
             packed = pack({"id": message["id"], **outcome})
+            self.pacer.flush()
             self._widget.send(packed["json"], packed["buffers"])
 
         def refuse(error: Exception) -> None:

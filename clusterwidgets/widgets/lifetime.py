@@ -29,6 +29,8 @@ SUMMARY_STYLE = (
     " {display: none}"
 )
 
+MOST_RESTORED_BYTES = 500_000
+
 _open: "weakref.WeakSet[Transient]" = weakref.WeakSet()
 _made_since_sweep = False
 
@@ -57,6 +59,7 @@ class Transient(anywidget.AnyWidget):
     """What the explorer and the single views have in common."""
 
     _esm = script("loader")
+    _is_embedding = False
     _summary_class = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
@@ -75,6 +78,22 @@ class Transient(anywidget.AnyWidget):
     def close(self) -> None:
         _open.discard(self)
         super().close()
+
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
+        """JupyterLab can lose a widget that takes 2 s to restore, so a page asks for a large scene."""
+        state = super().get_state(key, drop_defaults)
+        is_restoring = key is None and self.comm is not None and not self._is_embedding
+        if is_restoring and sum(map(len, state.get("_scene", {}).get("buffers", ()))) > MOST_RESTORED_BYTES:
+            del state["_scene"]
+        return state
+
+    def _get_embed_state(self, drop_defaults: bool = False) -> dict[str, Any]:
+        """Whole: a static page cannot ask for more, and knows none of our defaults, not even the script."""
+        self._is_embedding = True
+        try:
+            return super()._get_embed_state()
+        finally:
+            self._is_embedding = False
 
     def _count_views(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         if message.get("type") == "shown":

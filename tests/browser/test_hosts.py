@@ -111,3 +111,8 @@ def test_every_view_works_as_a_widget_of_its_own(screen):
         screen.settle()
         assert shown.bounding_box()["height"] > 50, name
         shown.evaluate("element => element.dataset.checked = true")
+
+
+def test_the_last_of_a_flood_of_changes_reaches_the_screen(arrests):
+    arrests.run("for step in range(12_000): ex.hovered = step % 50\nex.k = 7")
+    expect(arrests.handle).to_have_attribute("aria-valuenow", "7")

@@ -1,7 +1,9 @@
 """What notebook pages do to an explorer: reloads, restarts, re-runs and copies."""
 
+import time
+
 import pytest
-from browser.hosts import eventually
+from browser.hosts import STAGE, among_others, eventually
 from browser.screen import Screen
 from playwright.sync_api import expect
 
@@ -76,6 +78,67 @@ def test_copies_reloads_and_a_restart(lab, browser):
         expect(page.locator(".cw-summary").first).to_contain_text("2 clusters of 50 rows")
         expect(page.get_by_text("model not found").first).to_be_hidden()
         expect(page.locator(".cw-summary:visible")).to_have_count(3)
+
+
+def picture(screen):
+    page = screen.page
+    expect(page.locator("[data-view=icicle] canvas").first).to_be_attached()
+    controls = page.locator(".cw :is(select, input)").evaluate_all(
+        "all => all.map(each => each.type === 'checkbox' ? each.checked : each.value)"
+    )
+    page.mouse.move(0, 0)
+    screen.settle()
+    canvases = page.locator(".cw canvas[role=img]").evaluate_all("all => all.map(each => each.toDataURL())")
+    return controls, [hash(each) for each in canvases]
+
+
+def test_a_reload_and_a_saved_analysis_keep_the_picture(lab, browser):
+    with lab.open(browser, among_others(STAGE), viewport={"width": 1366, "height": 1500}) as session:
+        screen, page = Screen(session), session.page
+        screen.show("ex = cw.explore(cw.datasets.iris(), k=3)")
+        explorer = screen.view("explorer")
+        for name in ("Zoom in", "Style"):
+            explorer.get_by_role("button", name=name).click()
+        explorer.get_by_label("Height scale").select_option("log")
+        explorer.get_by_label("Boxes around clusters").check()
+        explorer.get_by_role("button", name="Icicle").click()
+        screen.view("icicle").get_by_role("checkbox").check()
+        for view in ("parallel", "biplot"):
+            for menu in screen.view(view).locator("select").all():
+                menu.select_option(index=min(menu.locator("option").count() - 1, 3))
+        time.sleep(0.5)
+        before = picture(screen)
+
+        session.command("docmanager:save")
+        page.reload()
+        eventually(lambda: picture(screen) == before)
+        screen.show("ex = cw.load(ex.save('picture.cw'))")
+        eventually(lambda: picture(screen) == before)
+
+
+def test_a_large_explorer_is_restored_in_a_small_message_and_then_asks_for_its_scene(lab, browser):
+    cell = "import clusterwidgets as cw, numpy as np\nex = cw.explore(np.random.rand(100_000, 2), k=6)\nex"
+    with lab.open(browser, among_others(cell)) as session:
+        page, sizes = session.page, []
+        expect_ks(page, 6)
+        session.command("docmanager:save")
+
+        def note(frame):
+            if b"update_states" in frame:
+                sizes.append(len(frame))
+
+        page.on("websocket", lambda socket: "channels" in socket.url and socket.on("framereceived", note))
+        page.reload()
+        expect_ks(page, 6)
+        assert 0 < max(sizes) < 1_000_000
+
+        # The scene changes while the connection is down.
+        kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        page.evaluate(f"{kernel}._ws.onmessage = () => {{}}; null")
+        session.run("ex.configure(method='single', k=4); ex.wait()")
+        page.evaluate(f"{kernel}.reconnect()")
+        expect(page.get_by_label("Linkage")).to_have_value("single")
+        expect_ks(page, 4)
 
 
 def test_fifty_runs_of_a_cell_free_their_explorers_and_no_other(lab, browser):

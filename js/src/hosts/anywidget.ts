@@ -30,6 +30,21 @@ interface Reply {
   remedies?: string[];
 }
 
+/** False after a reload or a lost connection, which leave a large scene out. */
+function hasScene(model: AnyModel): boolean {
+  return model.get("_scene")?.json.generation === model.get("_status").generation;
+}
+
+/** Asks for the scene whenever it is missing. Resolves once it is here. */
+function keepScene(model: AnyModel): Promise<void> {
+  return new Promise((resolve) => {
+    const check = () => (hasScene(model) ? resolve() : model.send({ type: "scene" }));
+    // Later, as a host may announce one trait of a message before it has set the next.
+    for (const trait of ["_scene", "_status"]) model.on(`change:${trait}`, () => setTimeout(check));
+    check();
+  });
+}
+
 function connect(model: AnyModel, signal?: AbortSignal): Store {
   // Several pages may show one kernel's widget, and each hears the replies to all of them.
   const client = Math.random().toString(36).slice(2);
@@ -99,6 +114,7 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
   }
 
   function readModel(): void {
+    if (!hasScene(model)) return;
     const newScene = changed("_scene");
     const newScores = changed("_scores");
     const cut = news("cut", newScene);
@@ -135,7 +151,8 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
 }
 
 /** Connect to a model for as long as `signal` allows. Returns the function that shows one of its views. */
-export function attach(model: AnyModel, signal?: AbortSignal) {
+export async function attach(model: AnyModel, signal?: AbortSignal) {
+  await keepScene(model);
   const store = connect(model, signal);
   return (name: string, element: HTMLElement, place?: string) => mount(name, store, element, place);
 }

@@ -53,7 +53,7 @@ const widget: AnyWidget = () => {
   let mount: Mount;
   return {
     initialize({ model, signal }) {
-      let attached: Promise<ReturnType<Bundle["attach"]>> | undefined;
+      let attached: ReturnType<Bundle["attach"]> | undefined;
       // Loading waits for the first view, because anywidget gives `initialize` only two seconds.
       const show: Mount = async (...where) => {
         attached ??= load(model.get("_bundle")).then(({ attach }) => attach(model, signal));
