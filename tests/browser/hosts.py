@@ -155,6 +155,10 @@ def serve(host, folder: Path, site: Path | None = None):
             f"--Voila.connection_dir_root={folder}",
         ],
     }[host]
+    # Else a question about news covers a corner of the page.
+    settings = folder / "config/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     with running([*arguments, "--no-browser"], port, folder, site):
         yield Server(host, folder, port, token)
 

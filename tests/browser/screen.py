@@ -35,7 +35,7 @@ class Screen:
 
     def at(self, name, x, y):
         """A point of a plot on the page. Floats are shares of its size; whole numbers are pixels."""
-        self.plot(name).scroll_into_view_if_needed()
+        self.plot(name).evaluate("plot => plot.scrollIntoView({ block: 'nearest' })")
         box = self.plot(name).bounding_box()
         sizes = (box["width"], box["height"])
         x, y = (v * size if isinstance(v, float) else v % size for v, size in zip((x, y), sizes, strict=True))

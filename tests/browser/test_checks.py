@@ -48,7 +48,7 @@ def test_the_correlogram_and_its_tests(screen):
     screen.show(CITIES, "cw.Correlogram(ex)")
     expect(screen.view("adequacy")).to_contain_text("KMO 0.79")
     expect(screen.view("adequacy")).to_contain_text("158.3 on 28 df, p < 0.001")
-    screen.page.mouse.move(*screen.at("correlogram", 0.65, 0.3))
+    screen.page.mouse.move(*screen.at("correlogram", 0.6, 0.25))
     pair = screen.tip("correlogram").splitlines()[0].split(" and ")
     assert screen.value(f"format(df.corr().loc[{tuple(pair)}], '.3f')") in screen.tip("correlogram")
     press(screen.page, "Leave out i4")

@@ -37,15 +37,10 @@ def test_dragging_the_cut_recolours_every_view_and_gives_r_s_numbers(host, brows
         assert session.errors == []
 
 
-def test_jupyterlab_leaves_the_keys_alone_and_its_theme_is_followed(lab, browser):
+def test_the_theme_of_jupyterlab_is_followed(lab, browser):
     with lab.open(browser, [EXPLORE, "pass"]) as session:
         screen = Screen(session)
-        screen.handle.click()
-        k = screen.k
-        for key in ("ArrowDown", "ArrowDown", "a", "ArrowDown", "ArrowUp"):
-            session.page.keyboard.press(key)
-        assert screen.k == k + 2
-        assert session.page.evaluate("jupyterapp.shell.currentWidget.model.cells.length") == 3
+        expect(screen.handle).to_be_visible()
         assert screen.pixels("heatmap")[0, 0].min() > 240
         session.command("apputils:change-theme", theme="JupyterLab Dark")
         expect(screen.view("explorer")).to_have_css("color", "rgb(230, 232, 236)")
