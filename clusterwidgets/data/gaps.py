@@ -47,6 +47,18 @@ def placeable(empty: Mask, missing: str) -> Mask:
     return width - empty.sum(axis=1) >= needed
 
 
+def comparable(empty: Mask) -> Mask:
+    """Rows of which each two share a filled cell. Of two that share none, the emptier goes."""
+    patterns, of_row = np.unique(~empty, axis=0, return_inverse=True)
+    counts = patterns.sum(axis=1)
+    # Two rows that are each over half full always share one.
+    kept, cells = 2 * counts > empty.shape[1], patterns.astype(np.float32)
+    order = np.lexsort([-np.bincount(of_row.ravel()), -counts])
+    for pattern in order[~kept[order]]:
+        kept[pattern] = (cells @ cells[pattern])[kept].all()
+    return kept[of_row.ravel()]
+
+
 def typical(values: Floats, unordered: Collection[int], stepped: Collection[int]) -> Floats:
     """The mean of a number, the median of an ordinal, and the commonest value of a category."""
     found = means(values)

@@ -73,6 +73,8 @@ class Recipe:
     # The steps of ordinal columns, as in `Roles`; and the columns whose every digit the user vouches for.
     orders: dict[Hashable, list[Any] | None] = field(default_factory=dict)
     exact: tuple[Hashable, ...] = ()
+    # Whether a row is left out for sharing no filled cell with a fuller one.
+    needs_shared_cells: bool = False
 
 
 @dataclass(frozen=True)
@@ -292,8 +294,8 @@ def _narrow(chosen: Selection, recipe: Recipe, levels: Mapping[Hashable, Any]) -
         chosen.keep_most_variable(count, {*levels, *(() if recipe.columns else recipe.include)})
     before = len(chosen.rows)
     # Only now is it known how many cells a row has to have.
-    if recipe.missing == "estimate" and not chosen.is_complete:
-        chosen.keep_placeable("estimate")
+    if (recipe.missing == "estimate" or recipe.needs_shared_cells) and not chosen.is_complete:
+        chosen.keep_placeable(recipe.missing)
     if count is not None and recipe.of_columns:
         unvaried = chosen.keep_most_variable_rows(count)
     if len(chosen.rows) < before:

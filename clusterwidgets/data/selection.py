@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clusterwidgets.data.gaps import placeable, too_empty
+from clusterwidgets.data.gaps import comparable, placeable, too_empty
 from clusterwidgets.data.messages import listed, quoted
 from clusterwidgets.data.refusals import IMPUTE, Refusal, Remedy
 from clusterwidgets.data.standardize import Floats, are_constant, means, variances, vary_by_rounding
@@ -60,7 +60,7 @@ class Selection:
 
     def keep_placeable(self, missing: str) -> None:
         empty = np.isnan(self.derived)
-        rows = np.flatnonzero(placeable(empty, missing))
+        rows = np.flatnonzero(comparable(empty) if missing == "pairwise" else placeable(empty, missing))
         if len(rows) < 2:
             emptiest = self.variables[int(empty.sum(axis=0).argmax())]
             raise Refusal(

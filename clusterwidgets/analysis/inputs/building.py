@@ -67,6 +67,8 @@ def build_space(
     kinds = roles.open_kinds
     _require_applicable(measure, options)
     recipe = recipe_of(wanted, roles, measure, ignored, options)
+    if measure.missing == recipe.missing == "pairwise" and not (allow_undefined or options["convention"]):
+        recipe = replace(recipe, needs_shared_cells=True)
     if measure.on_globe:
         recipe = place_recipe(wanted, recipe, options)
     case_weights = read_case_weights(table, names, options)

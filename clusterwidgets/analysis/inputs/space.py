@@ -163,7 +163,7 @@ class Space:
     @property
     def rows_left_out(self) -> dict[str, tuple[str, Ints]]:
         """Under the keyword that governs them: some rows in words, and their positions."""
-        is_estimated = self.preparation and self.preparation.recipe.missing == "estimate"
+        allows_gaps = self.preparation and self.preparation.recipe.missing != "drop"
         found: dict[str, tuple[str, str, Any]] = {
             "exclude": ("row", " on request", self.excluded_rows),
             "keep_totals": (
@@ -174,7 +174,7 @@ class Space:
             "most_variable": ("row", " for varying least", self.unvaried_rows),
             "missing": (
                 "incomplete row",
-                " for too few cells" if is_estimated else "",
+                " for too few cells" if allows_gaps else "",
                 self.incomplete_rows if self.preparation else [],
             ),
         }

@@ -205,3 +205,19 @@ def test_the_header_names_each_group_of_rows_and_its_button_puts_them_back():
     for keyword, unlabelled in [("exclude", 3), ("keep_totals", 2), ("missing", 1), ("missing", 0)]:
         ask(ex, "rows", keyword=keyword)
         assert ex.labels.isna().sum() == unlabelled
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_nearly_empty_answers_cost_only_rows_that_cannot_be_compared(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    answers = pd.DataFrame(random.choice(["red", "green", "blue"], (120, 8)), columns=list("abcdefgh"))
+    answers = answers.mask(random.random(answers.shape) < np.where(np.arange(120) < 20, 0.75, 0.05)[:, None])
+    part = cw.hierarchical(answers).cut(3)
+    filled, kept = answers.notna().to_numpy(int), part.labels.notna().to_numpy()
+    shares = filled @ filled.T > 0
+    assert 100 < kept.sum() < 120
+    assert shares[np.ix_(kept, kept)].all()
+    assert not shares[np.ix_(~kept, kept)].all(axis=1).any()
+    assert "too few cells" in repr(part)
+    part.save(tmp_path / "answers.cw")
+    assert cw.load(tmp_path / "answers.cw").labels.equals(part.labels)
