@@ -7,7 +7,7 @@ from typing import Annotated, Any, Unpack
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.family import Family
-from clusterwidgets.analysis.results.linkages import default_method, job_for
+from clusterwidgets.analysis.results.linkages import PARAMETERS, default_method, job_for
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.keywords import (
     Keyword,
@@ -15,6 +15,7 @@ from clusterwidgets.data.keywords import (
     Options,
     described,
     explained_by_docstrings,
+    number,
     one_of,
     satisfying,
     spelled_out,
@@ -25,7 +26,7 @@ from clusterwidgets.data.refusals import (
     Remedy,
 )
 from clusterwidgets.engine.linkage import METHODS
-from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Merges
+from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, CUSTOMARY_GINI, Merges
 from clusterwidgets.engine.linkage.ordering import MOST_ORDERED_ROWS, optimally_ordered
 
 _ORDERS = one_of(Option("default", "As merged"), Option("optimal", "Optimal"))
@@ -58,6 +59,16 @@ class TreeOptions(OrderOptions, total=False):
         ),
     ]
     """For the flexible linkage: from -1 (compact clusters) to below 1 (chains). Default: -0.25."""
+    gini: Annotated[
+        float | None,
+        Keyword(
+            "Gini threshold",
+            number(0, 1),
+            shown=lambda tree: tree.method.name == "genie",
+            now=lambda tree: tree.options.get("gini", CUSTOMARY_GINI),
+        ),
+    ]
+    """For Genie, how unequal the clusters' sizes may grow: from 0 to 1 (single linkage). Default: 0.3."""
 
 
 @spelled_out()
@@ -83,11 +94,13 @@ def hierarchical(data: Any, **options: Unpack[TreeOptions]) -> Tree:
 def _fit(space: Space, keywords: Options) -> Tree:
     # A default method is not recorded, so that it follows the measure when the tree is built again.
     method = choose(METHODS, keywords["method"] or default_method(space), "method")
-    if "beta" in keywords and method.name != "flexible":
-        flexible = Remedy("Use the flexible linkage", method="flexible")
-        raise Conflict("applies only to the flexible linkage.", flexible, about="beta", beta=None)
+    for name, owner in PARAMETERS.items():
+        if name in keywords and method.name != owner:
+            use = Remedy(f"Use the {owner} linkage", method=owner)
+            giving_way: dict[str, Any] = {name: None}
+            raise Conflict(f"applies only to the {owner} linkage.", use, about=name, **giving_way)
     require_leaf_order(keywords["leaf_order"], space)
-    merges = method.build(job_for(space, method, keywords["beta"]))
+    merges = method.build(job_for(space, method, keywords))
     return Tree(space, method, in_leaf_order(merges, keywords["leaf_order"], space), keywords)
 
 

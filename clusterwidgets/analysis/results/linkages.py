@@ -1,5 +1,6 @@
 """Which hierarchical methods suit a table, and what they are given from it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from clusterwidgets.data.refusals import Conflict, Refusal, Remedy
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage import METHODS, Method
 from clusterwidgets.engine.linkage.agglomerate import SMALL
-from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, Job, Merges
+from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.measures.source import AsSquares, PointDistances
 from clusterwidgets.engine.measures.sphere import chords_of
 from clusterwidgets.engine.multivariate.components import are_not_euclidean
@@ -19,6 +20,9 @@ from clusterwidgets.engine.multivariate.components import are_not_euclidean
 DEFAULT_METHODS = {"r": "complete", "spss": "average"}
 # Menus leave out what needs a matrix of distances beyond this many rows.
 MATRIX_ROWS = 60_000
+
+# The keywords that belong to one linkage, and its name.
+PARAMETERS = {"beta": "flexible", "gini": "genie"}
 
 CANNOT_BUILD = "An imported tree cannot be built again. Choose a method to cluster its table with."
 
@@ -64,13 +68,13 @@ def offered_methods(space: Space) -> list[Method]:
         if method.geometric and method.name != "ward" and not has_centres:
             return False
         matrix_free = method.divisive or (method.geometric and _points(space) is not None)
-        small_enough = space.n <= MATRIX_ROWS or matrix_free or method.connected
+        small_enough = space.n <= MATRIX_ROWS or matrix_free or method.connected or method.name == "genie"
         return method.needs in met and space.n <= method.menu_rows and small_enough
 
     return [method for method in METHODS if suits(method)]
 
 
-def job_for(space: Space, method: Method, beta: float | None) -> Job:
+def job_for(space: Space, method: Method, keywords: Mapping[str, Any]) -> Job:
     if reason := why_unsuitable(method, space):
         any_measure = Remedy("Use DIANA, which takes any measure", method="diana")
         is_measure = method.needs == "points" and space.measure is not None and not _is_euclidean(space)
@@ -80,9 +84,10 @@ def job_for(space: Space, method: Method, beta: float | None) -> Job:
     if method.needs == "binary":
         values = space.values
         points = np.where(np.isnan(values), np.nan, values == np.fmax.reduce(values, axis=0))
-    beta = CUSTOMARY_BETA if beta is None else float(beta)
+    own: dict[str, Any] = {name: float(keywords[name]) for name in PARAMETERS if name in keywords}
     origin = float(space.proximity.own_values(np.zeros(1))[0])
-    job = Job(space.distances, points, beta, space.convention, origin, space.proximity.is_similarity)
+    job = Job(space.distances, points, convention=space.convention, origin=origin, **own)
+    job = replace(job, is_similarity=space.proximity.is_similarity, weights=space.case_weights)
     if chords := chords_of(space.distances):
         # Centres lie inside the globe, and the nearest or farthest pair is the same by chord as by arc.
         if method.needs == "points" or (method.geometric and not space.convention):

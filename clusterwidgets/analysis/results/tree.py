@@ -77,7 +77,7 @@ class Tree(Documented):
     def _job(self, space: Space) -> Job:
         if self.method is IMPORTED:
             raise Refusal(CANNOT_BUILD)
-        return job_for(space, self.method, self._keywords.get("beta"))
+        return job_for(space, self.method, self._keywords)
 
     @property
     def n(self) -> int:
@@ -324,7 +324,7 @@ class Tree(Documented):
     @property
     def height_label(self) -> str:
         """The title of the dendrogram's height axis."""
-        if self.merges.costs is not None:
+        if self.merges.costs is not None and self.method.name != "genie":
             return (
                 "Within-cluster sum of squares" if self.space.distances.squared else "Cumulative coefficient"
             )
@@ -341,6 +341,8 @@ class Tree(Documented):
         method = self.method.label if self.method.divisive else f"{self.method.label} linkage"
         if self.method.name == "flexible":
             method += f" (beta {self._job(self.space).beta:g})"
+        if self.method.name == "genie":
+            method += f" (Gini {self._job(self.space).gini:g})"
         return f"{method}, {self.space.describe_measure()}"
 
     @cached_property

@@ -29,6 +29,8 @@ class Clusters(NamedTuple):
     # Members form a linked list, and their weights sum to one.
     next_member: Ints
     weight: Floats
+    # No cost between centres is less than either one's floor: for mutual reachability, its core distance.
+    floor: Floats
     nearest: Ints
     # The cost of merging with `nearest`; a lower bound on the least cost once that is stale.
     cost: Floats
@@ -60,6 +62,7 @@ def singletons(
         size=sizes,
         next_member=np.full(n, NONE),
         weight=np.ones(n),
+        floor=np.zeros(n),
         nearest=np.arange(n),
         cost=np.zeros(n),
         shortlist=np.full((n, 2, shortlisted), NONE),
@@ -89,7 +92,7 @@ def cost_between(clusters: Clusters, a: int, b: int, limit: float) -> tuple[floa
             total = add_in_any_order(total, abs(gap) if form == MANHATTAN else gap * gap)
         if clusters.ward:
             total *= 2 * clusters.size[a] * clusters.size[b] / (clusters.size[a] + clusters.size[b])
-        return total, 1
+        return max(total, clusters.floor[a], clusters.floor[b]), 1
 
     cost, pairs, i = 0.0, 0, a
     while i != NONE and cost < limit:

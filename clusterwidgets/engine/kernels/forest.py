@@ -5,7 +5,7 @@ from clusterwidgets.engine.kernels.compiler import inlined, kernel
 
 
 @inlined
-def _root(parent: Ints, point: int) -> int:
+def root_of(parent: Ints, point: int) -> int:
     while parent[point] != point:
         parent[point] = parent[parent[point]]
         point = parent[point]
@@ -16,11 +16,11 @@ def _root(parent: Ints, point: int) -> int:
 def join(parent: Ints, firsts: Ints, seconds: Ints, joined: Ints) -> None:
     """Join each pair's sets, flag the pairs that were apart, and point every point at its root."""
     for pair in range(len(firsts)):
-        a, b = _root(parent, firsts[pair]), _root(parent, seconds[pair])
+        a, b = root_of(parent, firsts[pair]), root_of(parent, seconds[pair])
         joined[pair] = a != b
         parent[b] = a
     for point in range(len(parent)):
-        parent[point] = _root(parent, point)
+        parent[point] = root_of(parent, point)
 
 
 @kernel
@@ -28,7 +28,7 @@ def number_nodes(linkage: Floats, parent: Ints) -> None:
     """Turn merges that name any point of each side into SciPy's node numbers and sizes."""
     n = len(linkage) + 1
     for step in range(n - 1):
-        a, b = _root(parent, int(linkage[step, 0])), _root(parent, int(linkage[step, 1]))
+        a, b = root_of(parent, int(linkage[step, 0])), root_of(parent, int(linkage[step, 1]))
         parent[a] = parent[b] = n + step
         linkage[step, 0] = a if a < b else b
         linkage[step, 1] = b if a < b else a

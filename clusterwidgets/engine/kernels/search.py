@@ -139,6 +139,9 @@ def search(index: Index, clusters: Clusters, queries: Ints, limits: Floats, scra
             while waiting:
                 query = lowest_bit(waiting)
                 waiting &= waiting - 1
+                # A query that has reached its floor is done.
+                if limit[query] == 0:
+                    continue
                 a = batch[query]
                 slot = index.slot_of[a]
                 if inner >= 0:
@@ -167,6 +170,8 @@ def search(index: Index, clusters: Clusters, queries: Ints, limits: Floats, scra
                         limit[query] = _screening_limit(
                             index, clusters.form, costs[query, last], slack[query]
                         )
+                        if costs[query, last] <= clusters.floor[a]:
+                            limit[query] = 0
                     passed &= ~(1 << lane) & (apart < reach * limit[query])
 
             if wanted:

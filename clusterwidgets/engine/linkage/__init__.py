@@ -9,6 +9,7 @@ from clusterwidgets.engine.linkage import updates
 from clusterwidgets.engine.linkage.association import mona, williams_lambert
 from clusterwidgets.engine.linkage.bisecting import divisive_ward
 from clusterwidgets.engine.linkage.conventions import as_given, classical, flexible, unsquared_ward
+from clusterwidgets.engine.linkage.genie import genie
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.linkage.splinter import (
     diana,
@@ -58,6 +59,7 @@ METHODS = (
     _classical("average", "Average", "upgma", "baverage", "between"),
     _classical("complete", "Complete", "furthest"),
     replace(_classical("single", "Single", "nearest"), connected=True),
+    Method("genie", "Genie", genie, height_label="Accumulated link"),
     _classical("weighted", "Weighted average", "wpgma", "mcquitty"),
     _classical("centroid", "Centroid", "upgmc", geometric=True),
     _classical("median", "Median", "wpgmc", geometric=True),

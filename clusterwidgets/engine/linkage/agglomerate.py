@@ -7,7 +7,7 @@ from contextvars import ContextVar
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.condensed import condensed, matrix_bytes, require_finite, require_room
 from clusterwidgets.engine.linkage.duplicates import first_equal_rows
 from clusterwidgets.engine.linkage.rules import Rule
@@ -62,23 +62,37 @@ def by_scipy(distances: Distances, rule: Rule) -> Floats:
     return linkage(_condensed(distances, 0.5 if rule.squares and distances.squared else 1), rule.name)
 
 
-def by_search(distances: Distances, rule: Rule) -> Floats:
+def searchable(distances: Distances) -> tuple[Floats, Ints, str]:
+    """The points, each row's first equal and the form of their distance, if a search can take them."""
     assert isinstance(distances, PointDistances)
     assert distances.metric.form
     points = distances.points
     n, width = points.shape
     require_finite(float(points.max() - points.min()) * width**0.5, n)
-    working = n * (BYTES_PER_ROW + BYTES_PER_CELL * width)
-    require_memory(working, f"Clustering {n:,} rows of {width:,} variables", "Use fewer rows or variables.")
-    original = first_equal_rows(points)
+    what = f"Clustering {n:,} rows of {width:,} variables"
+    require_memory(_working_bytes(points), what, "Use fewer rows or variables.")
+    return points, first_equal_rows(points), distances.metric.form
+
+
+def _working_bytes(points: Floats) -> int:
+    return len(points) * BYTES_PER_ROW + points.size * BYTES_PER_CELL
+
+
+def by_search(distances: Distances, rule: Rule) -> Floats:
+    points, original, form = searchable(distances)
+    n, width = points.shape
     if rule.by_members:
         distinct = int(np.count_nonzero(original == np.arange(n)))
-        require_room(working + matrix_bytes(distinct * min(width * MATRIX_SHARE_PER_COLUMN, 1)), n)
+        share = min(width * MATRIX_SHARE_PER_COLUMN, 1)
+        require_room(_working_bytes(points) + matrix_bytes(distinct * share), n)
 
     # Kernels are imported last, here and below, so that a refusal does not wait for them.
+    from clusterwidgets.engine.linkage.boruvka import point_edges
     from clusterwidgets.engine.linkage.points import point_merges
 
-    return _linkage_matrix(point_merges(points, original, distances.metric.form, rule), rule)
+    if rule.name == "single":
+        return _linkage_matrix(point_edges(points, original, form), rule)
+    return _linkage_matrix(point_merges(points, original, form, rule), rule)
 
 
 def by_matrix(distances: Distances, rule: Rule) -> Floats:

@@ -12,6 +12,7 @@ from clusterwidgets.engine.kernels.clusters import NONE, Clusters
 from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.kernels.search import BATCH, Index, scratch_for, search
 from clusterwidgets.engine.kernels.tiles import tiled
+from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks
 
 Advance = Callable[[float], None]
@@ -41,6 +42,14 @@ def spatial_order(points: Floats, advance: Advance) -> Ints:
             split(order[None, whole:], half)
         advance(0)
     return order
+
+
+def distinct_in_order(points: Floats, original: Ints) -> tuple[Ints, Ints]:
+    """The rows that are their own first equal, in spatial order; and the others."""
+    with task("Sorting rows", 1) as advance:
+        is_copy = original != np.arange(len(points))
+        rows = np.flatnonzero(~is_copy)
+        return rows[spatial_order(points.take(rows, axis=0), advance)], np.flatnonzero(is_copy)
 
 
 def centres_of(clusters: Clusters, members: Ints, origin: Floats) -> Floats:

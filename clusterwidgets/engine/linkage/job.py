@@ -6,6 +6,7 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.source import Distances
 
 CUSTOMARY_BETA = -0.25
+CUSTOMARY_GINI = 0.3
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,9 @@ class Job:
     is_similarity: bool = False
     # The distances are chords, and stand in for the great-circle arcs that the heights are to be.
     for_arcs: bool = False
+    # For Genie: its threshold, and how many cases each item stands for.
+    gini: float = CUSTOMARY_GINI
+    weights: Floats | None = None
 
 
 @dataclass(frozen=True)

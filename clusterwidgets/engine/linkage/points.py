@@ -8,12 +8,10 @@ from clusterwidgets.engine.kernels.forest import join
 from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.kernels.tiles import FORMS, SQUARED, between_groups
 from clusterwidgets.engine.linkage.condensed import empty_condensed, row_offsets
-from clusterwidgets.engine.linkage.index import spatial_order
+from clusterwidgets.engine.linkage.index import distinct_in_order
 from clusterwidgets.engine.linkage.matrix import merge_matrix
 from clusterwidgets.engine.linkage.rounds import merge_points
 from clusterwidgets.engine.linkage.rules import Rule
-from clusterwidgets.engine.linkage.spanning import span_points
-from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks, map_blocks
 
 # From this many columns a search is slow enough to repay keeping several neighbours.
@@ -26,10 +24,7 @@ def point_merges(points: Floats, original: Ints, form: str, rule: Rule) -> Float
     measure = (FARTHEST if rule.name == "complete" else MEAN) if rule.by_members else CENTRES
     # Only a mean needs the root of every distance.
     root_last = rule.squares or (form == "euclidean" and measure != MEAN)
-    with task("Sorting rows", 1) as advance:
-        is_copy = original != np.arange(len(points))
-        copies, rows = np.flatnonzero(is_copy), np.flatnonzero(~is_copy)
-        rows = rows[spatial_order(points.take(rows, axis=0), advance)]
+    rows, copies = distinct_in_order(points, original)
     clusters = singletons(
         points.take(rows, axis=0),
         np.bincount(original)[rows].astype(float),
@@ -39,10 +34,7 @@ def point_merges(points: Floats, original: Ints, form: str, rule: Rule) -> Float
         halves=rule.name in ("weighted", "median"),
         shortlisted=SHORTLISTED if rule.name == "ward" and points.shape[1] >= SHORTLIST_FROM else 1,
     )
-    if rule.name == "single":
-        span_points(clusters)
-    else:
-        merge_points(clusters, rule.reducible)
+    merge_points(clusters, rule.reducible)
     if clusters.made[0] < len(rows) - 1:
         _finish_in_matrix(clusters, rule)
 

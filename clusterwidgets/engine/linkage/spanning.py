@@ -1,52 +1,92 @@
-"""Single linkage of points: their minimum spanning tree, by Borůvka's rounds."""
+"""The minimum spanning tree of any distances, in linear memory. Genie and HDBSCAN start here."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
-from clusterwidgets.engine.kernels.clusters import NONE, Clusters
-from clusterwidgets.engine.kernels.forest import join
-from clusterwidgets.engine.linkage.index import build_index, search_all, set_groups
+from clusterwidgets.engine.linkage.agglomerate import searchable
+from clusterwidgets.engine.linkage.condensed import require_finite
+from clusterwidgets.engine.measures.source import KEPT_ITEMS, Distances, MatrixDistances, PointDistances
+from clusterwidgets.engine.measures.sphere import arcs_over, chords_of, chords_under
 from clusterwidgets.engine.runtime.progress import task
-from clusterwidgets.engine.runtime.threads import worker_pool
+
+# Up to this many rows, the search is not worth loading.
+FEW = 400
 
 
-def span_points(clusters: Clusters) -> None:
-    """Record the tree's edges as merges. Each round joins every component to its nearest other."""
-    n = len(clusters.points)
-    nearest, cost = clusters.nearest, clusters.cost
-    component = np.arange(n)
-    index = build_index(clusters, np.arange(n))
-    with task("Clustering", n - 1) as advance, worker_pool() as pool:
-        while (done := clusters.made[0]) < n - 1:
-            set_groups(index, component)
-            # A point whose neighbour has joined it keeps that cost as a lower bound.
-            nearest[component[nearest] == component] = NONE
-            known = np.flatnonzero(nearest != NONE)
-            shortest = np.full(n, np.inf)
-            np.minimum.at(shortest, component[known], cost[known])
-            np.minimum.at(shortest, component[nearest[known]], cost[known])
+@dataclass(frozen=True)
+class SpanningTree:
+    """The two rows and the length of each edge, from the shortest."""
 
-            # A few points go first, so that the rest have a short edge to beat.
-            for stride in (256, 16, 1):
-                queries = stride * np.flatnonzero(cost[::stride] < shortest[component[::stride]])
-                search_all(index, clusters, queries, shortest[component[queries]], pool, advance)
-                found = queries[nearest[queries] != NONE]
-                np.minimum.at(shortest, component[found], cost[found])
+    pairs: Ints
+    lengths: Floats
 
-            firsts = _shortest_edges(component, nearest, cost, shortest)
-            joined = np.empty_like(firsts)
-            join(component, firsts, nearest[firsts], joined)
-            firsts = firsts[joined != 0]
-            clusters.merges[done : done + len(firsts)] = np.c_[firsts, nearest[firsts], cost[firsts]]
-            clusters.made[0] += len(firsts)
-            advance(len(firsts))
+    def single_linkage(self) -> Floats:
+        return linkage_along(self.pairs, self.lengths)
 
 
-def _shortest_edges(component: Ints, nearest: Ints, cost: Floats, shortest: Floats) -> Ints:
-    """For each component, one point whose edge is its shortest, outward or inward."""
-    known = np.flatnonzero(nearest != NONE)
-    chosen = np.full(len(component), NONE)
-    for ends in (component[nearest[known]], component[known]):
-        best = cost[known] == shortest[ends]
-        chosen[ends[best]] = known[best]
-    return chosen[chosen != NONE]
+def linkage_along(pairs: Ints, heights: Floats) -> Floats:
+    """SciPy's linkage matrix for joining each pair's clusters in turn."""
+    from clusterwidgets.engine.kernels.forest import number_nodes
+
+    linkage = np.empty((len(pairs), 4))
+    linkage[:, :2], linkage[:, 2] = pairs, heights
+    number_nodes(linkage, np.arange(2 * len(pairs) + 1))
+    return linkage
+
+
+def is_searched(distances: Distances) -> bool:
+    """Whether a tree of boxes finds neighbours among these items sooner than their distances do."""
+    plain = chords_of(distances) or distances
+    if not isinstance(plain, PointDistances) or plain.metric.form is None:
+        return False
+    return plain.n > np.clip(8 * plain.points.shape[1], FEW, KEPT_ITEMS)
+
+
+def spanning_tree(distances: Distances, cores: Floats | None = None) -> SpanningTree:
+    """With `cores`, under mutual reachability: no edge is shorter than the core distance of either row."""
+    if not is_searched(distances):
+        edges = _grown(distances, np.zeros(distances.n) if cores is None else cores)
+    else:
+        from clusterwidgets.engine.linkage.boruvka import point_edges
+
+        if chords := chords_of(distances):
+            edges = point_edges(*searchable(chords), None if cores is None else chords_under(cores))
+            arcs_over(edges[:, 2])
+        else:
+            edges = point_edges(*searchable(distances), cores)
+    order = np.argsort(edges[:, 2], kind="stable")
+    return SpanningTree(edges[order, :2].astype(np.intp), edges[order, 2])
+
+
+def _grown(distances: Distances, cores: Floats) -> Floats:
+    """Prim's algorithm: the nearest item outside joins the tree, again and again."""
+    n = distances.n
+    if n <= KEPT_ITEMS and not isinstance(distances, MatrixDistances):
+        distances = MatrixDistances(distances.square())
+    # An item's floor is its core distance, and infinite once it is in the tree.
+    items, floors, reach, source = np.arange(n), cores.copy(), np.full(n, np.inf), np.zeros(n, np.intp)
+    edges, latest, among = np.empty((n - 1, 3)), 0, distances
+    with task("Clustering", n * (n - 1) / 2) as advance:
+        for step in range(n - 1):
+            row = among.block(slice(latest, latest + 1), slice(None))[0]
+            require_finite(float(row.max()) ** (0.5 if distances.squared else 1), n)
+            floors[latest] = reach[latest] = np.inf
+            np.maximum(np.maximum(row, floors, out=row), cores[items[latest]], out=row)
+            source[row < reach] = items[latest]
+            np.minimum(reach, row, out=reach)
+            if n > KEPT_ITEMS and n - step < 0.8 * len(items):
+                outside = floors < np.inf
+                items, floors, reach, source = (
+                    items[outside],
+                    floors[outside],
+                    reach[outside],
+                    source[outside],
+                )
+                among = distances.take(items)
+            latest = int(reach.argmin())
+            edges[step] = source[latest], items[latest], reach[latest]
+            if step % 16 == 0:
+                advance(16 * (n - step))
+    return edges

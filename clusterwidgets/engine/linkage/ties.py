@@ -61,7 +61,9 @@ def other_trees(method: Method, job: Job, seed: int = 0) -> Iterator[Hierarchy]:
             order, factors = rows[::way], 1 + way * NUDGE * nudges
             nudged = _nudged_points(source, factors) if plain else NudgedDistances(source, factors, squared)
             points = None if job.points is None else job.points[np.ix_(order, columns[::way])]
-            linkage = method.build(replace(job, distances=nudged.take(order), points=points)).linkage
+            weights = None if job.weights is None else job.weights[order]
+            other = replace(job, distances=nudged.take(order), points=points, weights=weights)
+            linkage = method.build(other).linkage
             children = linkage[:, :2]
             children[children < n] = order[children[children < n].astype(np.intp)]
             yield Hierarchy(linkage)

@@ -49,8 +49,12 @@ def arcs_over(chords: Floats) -> Floats:
     return np.multiply(chords, 2 * RADIUS, out=chords)
 
 
+def chords_under(arcs: Floats) -> Floats:
+    return 2 * RADIUS * np.sin(arcs / (2 * RADIUS))
+
+
 def chord_under(arc: float) -> float:
-    return float(2 * RADIUS * np.sin(arc / (2 * RADIUS))) if arc < np.pi * RADIUS else 4 * RADIUS
+    return float(chords_under(np.array(arc))) if arc < np.pi * RADIUS else 4 * RADIUS
 
 
 def great_circle(values: Floats, given: Parameters) -> Metric:

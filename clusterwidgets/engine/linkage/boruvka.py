@@ -1,0 +1,72 @@
+"""The minimum spanning tree of points, by Borůvka's rounds."""
+
+import numpy as np
+
+from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.kernels.clusters import CENTRES, NONE, Clusters, singletons
+from clusterwidgets.engine.kernels.forest import join
+from clusterwidgets.engine.kernels.tiles import MANHATTAN, SQUARED
+from clusterwidgets.engine.linkage.index import build_index, distinct_in_order, search_all, set_groups
+from clusterwidgets.engine.runtime.progress import task
+from clusterwidgets.engine.runtime.threads import worker_pool
+
+
+def point_edges(points: Floats, original: Ints, form: str, cores: Floats | None = None) -> Floats:
+    """The two rows and the length of each edge. `original` names each row's first equal."""
+    rows, copies = distinct_in_order(points, original)
+    power = 2 if form == "euclidean" else 1
+    cores = np.zeros(len(points)) if cores is None else cores
+    clusters = _searchers(points.take(rows, axis=0), form, 1)
+    clusters.floor[:] = clusters.cost[:] = cores[rows] ** power
+    _span(clusters)
+    edges = clusters.merges
+    edges[:, :2] = rows[edges[:, :2].astype(np.intp)]
+    edges[:, 2] **= 1 / power
+    return np.concatenate([np.c_[original[copies], copies, cores[copies]], edges])
+
+
+def _searchers(points: Floats, form: str, shortlisted: int) -> Clusters:
+    measure = MANHATTAN if form == "manhattan" else SQUARED
+    return singletons(points, np.ones(len(points)), measure, CENTRES, False, False, shortlisted)
+
+
+def _span(clusters: Clusters) -> None:
+    """Record the tree's edges as merges. Each round joins every component to its nearest other."""
+    n = len(clusters.points)
+    nearest, cost = clusters.nearest, clusters.cost
+    component = np.arange(n)
+    index = build_index(clusters, np.arange(n))
+    with task("Clustering", n - 1) as advance, worker_pool() as pool:
+        while (done := clusters.made[0]) < n - 1:
+            set_groups(index, component)
+            # A point whose neighbour has joined it keeps that cost as a lower bound.
+            nearest[component[nearest] == component] = NONE
+            known = np.flatnonzero(nearest != NONE)
+            shortest = np.full(n, np.inf)
+            np.minimum.at(shortest, component[known], cost[known])
+            np.minimum.at(shortest, component[nearest[known]], cost[known])
+
+            # A few points go first, so that the rest have a short edge to beat.
+            for stride in (256, 16, 1):
+                queries = stride * np.flatnonzero(cost[::stride] < shortest[component[::stride]])
+                search_all(index, clusters, queries, shortest[component[queries]], pool, advance)
+                found = queries[nearest[queries] != NONE]
+                np.minimum.at(shortest, component[found], cost[found])
+
+            firsts = _shortest_edges(component, nearest, cost, shortest)
+            joined = np.empty_like(firsts)
+            join(component, firsts, nearest[firsts], joined)
+            firsts = firsts[joined != 0]
+            clusters.merges[done : done + len(firsts)] = np.c_[firsts, nearest[firsts], cost[firsts]]
+            clusters.made[0] += len(firsts)
+            advance(len(firsts))
+
+
+def _shortest_edges(component: Ints, nearest: Ints, cost: Floats, shortest: Floats) -> Ints:
+    """For each component, one point whose edge is its shortest, outward or inward."""
+    known = np.flatnonzero(nearest != NONE)
+    chosen = np.full(len(component), NONE)
+    for ends in (component[nearest[known]], component[known]):
+        best = cost[known] == shortest[ends]
+        chosen[ends[best]] = known[best]
+    return chosen[chosen != NONE]
