@@ -18,6 +18,7 @@ SCRIPTS = (
     "roles",
     "gaps",
     "validity",
+    "choosing",
     "describing",
     "exporting",
     "browser",

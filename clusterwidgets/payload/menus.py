@@ -7,6 +7,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.analysis.methods.analysis import Analysis, Result
+from clusterwidgets.analysis.methods.auto import AUTO, best_linkage
 from clusterwidgets.analysis.methods.hierarchical import TREES
 from clusterwidgets.analysis.methods.registry import KEYWORDS, offered_families
 from clusterwidgets.analysis.results.family import CUT
@@ -34,6 +35,8 @@ def describe_menus(result: Result, analysis: Analysis) -> dict[str, list[Control
         for name in analysis.choices
         if name not in result.options and name not in CUT and (name != "method" or analysis.family is TREES)
     ]
+    if analysis.choices.get("method") == AUTO.name and isinstance(result, Tree):
+        chosen.insert(0, {"keyword": "method", "text": best_linkage(result.space)[1]})
     useful = [each for each in controls if each["main"] or len(each["choices"]) != 1]
     return {"settings": sorted(useful, key=lambda each: not each["main"]), "chosen": chosen}
 
@@ -81,7 +84,7 @@ def _method_menu(result: Result, analysis: Analysis) -> Control:
         Option(method.name, method.label, group="Divisive" if method.divisive else "Agglomerative")
         for method in offered_methods(space)
     ]
-    options: list[Any] = [*[IMPORTED] * bool(analysis.imported), *linkages, *offered_families(space)]
+    options: list[Any] = [AUTO, *[IMPORTED] * bool(analysis.imported), *linkages, *offered_families(space)]
     if all(option.name != current.name for option in options):
         options.insert(0, current)
     return control("method", Keyword("Linkage" if is_tree else "Method", main=True), current.name, options)

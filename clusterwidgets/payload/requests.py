@@ -10,7 +10,7 @@ from clusterwidgets.payload.profiles import PROFILE_REQUESTS
 from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.scores import score_partition
 from clusterwidgets.payload.validation import VALIDATION_REQUESTS
-from clusterwidgets.payload.voting import vote
+from clusterwidgets.payload.voting import structure, vote
 
 
 def schedule_page(scene: Scene, first: int, count: int) -> dict[str, Any]:
@@ -33,6 +33,7 @@ REQUESTS: dict[str, Callable[..., dict[str, Any]]] = {
     "matrix": _of_scene(matrix_tile),
     **FAMILY_REQUESTS,
     **PROFILE_REQUESTS,
+    "structure": _of_scene(structure),
     "vote": _of_scene(vote),
     "linkages": _of_scene(trust.linkages),
     "tanglegram": _of_scene(trust.tanglegram),

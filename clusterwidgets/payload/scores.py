@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from clusterwidgets.analysis.results.opening import opening_cuts
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import ALL_CUTS_ROWS, Tree
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.validity.silhouette import silhouettes
-from clusterwidgets.engine.validity.suggestions import suggested_cuts
 from clusterwidgets.engine.validity.sweep import sweep_silhouettes
 from clusterwidgets.payload.scene import Scene
 
@@ -75,7 +75,7 @@ def _tree_table(scene: Scene, tree: Tree, exact: bool) -> dict[str, Any]:
         "wss": tree.wss_by_k(cuts),
         "wssFromDistances": tree.space.coordinates is None,
         "tied": tree.tied_cuts(cuts),
-        "suggested": suggested_cuts(tree.hierarchy, means)[:3],
+        "suggested": opening_cuts(tree.space, tree.method, tree.hierarchy, means)[:3],
         "slots": np.searchsorted(scene.positions, plotted),
         "widths": widths.astype(np.float32),
     }

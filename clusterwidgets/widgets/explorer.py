@@ -369,8 +369,7 @@ class ClusterExplorer(Transient):
 def explore(data: Any, **options: Unpack[AnyOptions]) -> ClusterExplorer:
     """Open the explorer on a table, a `Tree` or a `Partition`.
 
-    By default a tree opens at the best silhouette for k = 2..10, passing over cuts that only peel off a few
-    outliers.
+    By default a tree opens where its clusters stand best apart. `method="auto"` chooses the linkage too.
 
     Parameters:
         data: What to explore. A table is never changed.

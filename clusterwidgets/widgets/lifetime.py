@@ -23,6 +23,8 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
+from clusterwidgets.analysis.inputs.documented import Documented
+
 # Hides JupyterLab's "model not found" where the summary below it stands in.
 SUMMARY_STYLE = (
     ".jp-OutputArea-child:has(> .jp-OutputArea-output.jupyter-widgets):has(+ * > * > .cw-summary)"
@@ -55,9 +57,10 @@ if os.environ.get("CLUSTERWIDGETS_DEV"):
     threading.Thread(target=_follow_the_bundle, daemon=True).start()
 
 
-class Transient(anywidget.AnyWidget):
+class Transient(Documented, anywidget.AnyWidget):
     """What the explorer and the single views have in common."""
 
+    _internal = "get_state send_state"
     _esm = script("loader")
     _is_embedding = False
     _summary_class = traitlets.Unicode().tag(sync=True)

@@ -42,7 +42,7 @@ def test_every_choice_builds_and_shows_as_chosen(data, keyword):
     tree = cw.hierarchical(data)
     for choice in setting(tree, keyword).choices[::-1]:
         tree = rebuild(tree, {keyword: choice})
-        assert setting(tree, keyword).value == choice
+        assert setting(tree, keyword).value == (tree.method.name if choice == "auto" else choice)
 
 
 def test_options_lapse_when_they_no_longer_apply():

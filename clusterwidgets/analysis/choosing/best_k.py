@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.choosing.gap import gaps_by_k, partitions_by_k
+from clusterwidgets.analysis.choosing.structure import structure_of
 from clusterwidgets.analysis.inputs.documented import Documented
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.hierarchical import TREES, TreeOptions
@@ -65,6 +66,16 @@ class BestK(Documented):
     def __getstate__(self) -> dict[str, Any]:
         """The evidence holds the measure's closures, and can be gathered again."""
         return {name: value for name, value in vars(self).items() if name != "_evidence"}
+
+    @property
+    def structure(self) -> str:
+        """Whether the table has clusters: "none", "weak" or "clear". It is the same for every method."""
+        return structure_of(self._model.space).verdict
+
+    @property
+    def evidence(self) -> str:
+        """That verdict and its grounds, in a sentence."""
+        return str(structure_of(self._model.space))
 
     def curve(self, index: str) -> Curve:
         """One index's values and critical values over the range, its rule and its choice."""
@@ -140,6 +151,7 @@ class BestK(Documented):
     def __repr__(self) -> str:
         definitions = "NbClust's" if self._evidence.as_nbclust else "published"
         lines = [f"{self.describe_vote()} ({self._model.describe_method()}; {definitions} definitions)"]
+        lines.append(self.evidence)
         for k in self.votes.index[self.votes > 0]:
             lines.append(
                 f"k={k:<3}{self.votes[k]:>2}  {', '.join(self.choices.index[self.choices.isin([k])])}"

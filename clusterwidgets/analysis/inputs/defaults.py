@@ -151,6 +151,7 @@ def recipe_of(
         ignore=tuple(ignored),
         orders=roles.orders,
         exact=tuple(options.get("types", ())),
+        needs_shared_cells=False,
     )
 
 

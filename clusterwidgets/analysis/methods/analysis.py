@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.auto import AUTO
 from clusterwidgets.analysis.methods.hierarchical import TREES
 from clusterwidgets.analysis.methods.imported import importing
 from clusterwidgets.analysis.methods.registry import KEYWORDS, METHOD, family_of
@@ -68,6 +69,8 @@ class Analysis:
 
     def changed(self, change: Mapping[str, Any], required: bool = True) -> "Analysis":
         change = self._family_of(change.get("method", self.choices.get("method"))).respell(change)
+        if str(change.get("method")).lower() == AUTO.name and not change.keys() & {"k", "height"}:
+            change |= {"k": None, "height": None}
         keywords: Keywords = KEYWORDS
         if self.imported:
             keywords = KEYWORDS | {"method": replace(METHOD, takes=one_of(*METHOD.takes.options, IMPORTED))}
@@ -129,6 +132,7 @@ class Analysis:
     def picked(self, change: Mapping[str, Any], earlier: Space) -> "Analysis":
         """A change in the menus. The main ones have no entry for the default, so its value stands in."""
         analysis = self.changed(change)
+        required = analysis.required
         for name in change.keys() & {"method", "metric", "standardize"}:
             if change[name] != self.typed.get(name):
                 unchosen = analysis.changed({name: KEYWORDS[name].default}, required=False)
@@ -138,7 +142,7 @@ class Analysis:
                         default_method(space) if name == "method" else space.resolved.get(name)
                     ):
                         analysis = unchosen
-        return replace(analysis, typed=self.typed, required=[*change])
+        return replace(analysis, typed=self.typed, required=required)
 
     def remedied(self, remedy: Remedy) -> "Analysis":
         """A remedy's rows, columns and kinds add to those that were named before."""

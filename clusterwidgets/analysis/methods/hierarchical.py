@@ -6,6 +6,7 @@ from typing import Annotated, Any, Unpack
 
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.auto import AUTO, best_linkage
 from clusterwidgets.analysis.results.family import Family
 from clusterwidgets.analysis.results.linkages import PARAMETERS, default_method, job_for
 from clusterwidgets.analysis.results.tree import Tree
@@ -42,9 +43,9 @@ class OrderOptions(TableOptions, total=False):
 
 @explained_by_docstrings
 class TreeOptions(OrderOptions, total=False):
-    method: Annotated[str | None, Keyword("Linkage", one_of(*METHODS))]
+    method: Annotated[str | None, Keyword("Linkage", one_of(*METHODS, AUTO))]
     """Default: Ward, unsquared ("ward.D") for Gower, correlations and binary measures; average for a matrix
-    or a function; under a convention, that program's."""
+    or a function; under a convention, that program's. "auto" takes the one that suits the table."""
     beta: Annotated[
         float | None,
         Keyword(
@@ -92,6 +93,10 @@ def hierarchical(data: Any, **options: Unpack[TreeOptions]) -> Tree:
 
 
 def _fit(space: Space, keywords: Options) -> Tree:
+    reasons: list[str] = []
+    if keywords["method"] == AUTO.name:
+        best, *reasons = best_linkage(space)
+        keywords = Options({**keywords, "method": best.name}, keywords.defaults)
     # A default method is not recorded, so that it follows the measure when the tree is built again.
     method = choose(METHODS, keywords["method"] or default_method(space), "method")
     for name, owner in PARAMETERS.items():
@@ -101,7 +106,7 @@ def _fit(space: Space, keywords: Options) -> Tree:
             raise Conflict(f"applies only to the {owner} linkage.", use, about=name, **giving_way)
     require_leaf_order(keywords["leaf_order"], space)
     merges = method.build(job_for(space, method, keywords))
-    return Tree(space, method, in_leaf_order(merges, keywords["leaf_order"], space), keywords)
+    return Tree(space, method, in_leaf_order(merges, keywords["leaf_order"], space), keywords, reasons)
 
 
 def require_leaf_order(leaf_order: str, space: Space) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.auto import AUTO
 from clusterwidgets.analysis.methods.blocks import BLOCKS, BlockOptions
 from clusterwidgets.analysis.methods.density.fitting import DENSITY_FAMILIES, DensityOptions
 from clusterwidgets.analysis.methods.hierarchical import TREES, TreeOptions
@@ -50,8 +51,9 @@ def _merged(name: str) -> Keyword:
 
 METHOD = Keyword(
     "Method",
-    one_of(*METHODS, *WITHOUT_TREES),
-    help="A linkage, or a method without a tree. Default: the linkage that suits the measure, mostly Ward.",
+    one_of(*METHODS, AUTO, *WITHOUT_TREES),
+    help='A linkage, a method without a tree, or "auto" for the linkage and k that suit the table. '
+    "Default: the linkage that suits the measure, mostly Ward.",
 )
 _SHARED = {"method": METHOD, **CUT}
 KEYWORDS = (

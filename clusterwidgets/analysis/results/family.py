@@ -26,7 +26,7 @@ from clusterwidgets.data.refusals import Conflict, Refusal, inapplicable
 @explained_by_docstrings
 class CutOptions(TypedDict, total=False):
     k: Annotated[int | None, Keyword("Number of clusters", whole())]
-    """Default: the method chooses; for a tree, the best silhouette in 2..10."""
+    """Default: the method chooses; a tree is cut where its clusters stand best apart."""
     height: Annotated[float | None, Keyword("Height", number(0))]
     """Cut a tree at this height instead."""
     min_size: Annotated[int | None, Keyword("Minimum size", whole(), 1)]

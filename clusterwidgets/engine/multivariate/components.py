@@ -71,10 +71,10 @@ def are_not_euclidean(distances: Distances) -> bool:
     return bool(values[0] < -NEGATIVE_SHARE * values[-1])
 
 
-def principal_coordinates(distances: Distances, most: int) -> Components:
-    """Classical scaling: exact up to `LANDMARKS` items; beyond, the rest are placed against a sample."""
+def principal_coordinates(distances: Distances, most: int, sampled: int = LANDMARKS) -> Components:
+    """Classical scaling: exact up to `sampled` items; beyond, the rest are placed against a sample."""
     n = distances.n
-    landmarks = np.sort(np.random.default_rng(0).permutation(n)[:LANDMARKS])
+    landmarks = np.sort(np.random.default_rng(0).permutation(n)[:sampled])
     power = 1 if distances.squared else 2
     squares = distances.block(landmarks, landmarks) ** power
     means, products = squares.mean(axis=0), _double_centred(squares)

@@ -1,0 +1,87 @@
+"""Whether a real gap parts two sets of points, or only a line drawn through one cloud.
+
+Along the line between their means, take the distance of the means over the sum of the two standard
+deviations. Cutting a uniform distribution anywhere gives the root of 3, a normal one gives about 1.3, and
+two normal groups d standard deviations apart give d / 2.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.hierarchy import Hierarchy
+
+# A little over the root of 3, as the sides of a cloud need not be parted by a plane.
+ONE_CLOUD = 1.9
+# The sides were chosen to lie apart, which flatters small ones most: their allowance is the squared error's.
+SELECTION = 8.0
+FEWEST_ROWS = 3
+MOVES = 5
+
+
+@dataclass(frozen=True)
+class Gap:
+    ratio: float = 0.0
+    # How many standard errors it exceeds one cloud's by.
+    excess: float = -np.inf
+    # The rows on its smaller side.
+    rows: int = 0
+
+
+def gap_between(first: Floats, second: Floats, steps: Floats | float = 0) -> Gap:
+    """`steps` are what the columns are rounded to. The coarsest along the line adds to both spreads."""
+    if min(len(first), len(second)) < FEWEST_ROWS:
+        return Gap()
+    line = second.mean(axis=0) - first.mean(axis=0)
+    places = []
+    for side, outwards in ((first, -1), (second, 1)):
+        offsets = side - side.mean(axis=0)
+        squares = np.einsum("ij,ij->i", offsets, offsets)
+        # A row pulls the line towards itself, which in many dimensions would part any two sets.
+        places.append(side @ line - outwards * (squares + squares.mean()) / (2 * (len(side) - 1)))
+    rounding = np.abs(line * steps).max() ** 2 / 12
+    apart = places[1].mean() - places[0].mean()
+    spread = sum(np.sqrt(each.var(ddof=1) + rounding) for each in places)
+    if apart <= 0:
+        return Gap()
+    ratio = apart / max(spread, 1e-6 * apart)
+    error = np.sqrt(sum(1 / (8 * (len(each) - 1)) for each in places))
+    return Gap(ratio, np.log(ratio / ONE_CLOUD) / error - SELECTION * error, min(map(len, places)))
+
+
+def gaps_of_splits(
+    hierarchy: Hierarchy, points_of: Callable[[Ints], Floats], most_clusters: int, most_rows: int
+) -> list[Gap]:
+    """Of the splits that give k = 2, 3, ..., each from a sample of at most so many rows a side."""
+    merges = hierarchy.n - np.arange(2, min(most_clusters, hierarchy.n) + 1)
+    # One shuffle serves all sides, so that those of later splits mostly take rows that are there already.
+    shuffled = np.random.default_rng(0).permutation(hierarchy.n)
+    places = hierarchy.starts[shuffled]
+    sides = [
+        shuffled[
+            (places >= hierarchy.starts[node]) & (places < hierarchy.starts[node] + hierarchy.sizes[node])
+        ][:most_rows]
+        for merge in merges
+        for node in (hierarchy.left[merge], hierarchy.right[merge])
+    ]
+    rows = np.unique(np.concatenate(sides))
+    points = points_of(rows)
+    taken = (points[np.searchsorted(rows, side)] for side in sides)
+    return [gap_between(first, second) for first, second in zip(taken, taken, strict=True)]
+
+
+def gaps_of_neighbours(points: Floats, labels: Ints, steps: Floats) -> list[Gap]:
+    """Between each cluster and the nearest other, once rows have moved to their nearest centres."""
+    for _ in range(MOVES):
+        members = labels == np.unique(labels)[:, None]
+        centres = members @ points / members.sum(axis=1, keepdims=True)
+        labels = ((centres**2).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
+    nearest = (cdist(centres, centres) + np.diag(np.full(len(centres), np.inf))).argmin(axis=1)
+    pairs = {(min(pair), max(pair)) for pair in enumerate(nearest.tolist())}
+    return [
+        gap_between(points[labels == first], points[labels == second], steps)
+        for first, second in sorted(pairs)
+    ]
