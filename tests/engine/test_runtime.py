@@ -6,13 +6,13 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import clusterwidgets as cw
-from clusterwidgets.engine.linkage import rounds
 from clusterwidgets.engine.runtime import memory
 from clusterwidgets.engine.runtime.progress import Cancelled, Watcher, watched_by
 
@@ -106,12 +106,16 @@ for method in ("ward", "average"):
     assert "Ward" in members
 
 
-def test_searches_carry_on_until_the_matrix_fits(monkeypatch):
-    expected = cw.hierarchical(table(), method="average").linkage
-    asked = []
-    monkeypatch.setattr(rounds, "fits", lambda needed: asked.append(needed) or len(asked) > 3)
-    np.testing.assert_allclose(cw.hierarchical(table(), method="average").linkage, expected, rtol=1e-12)
-    assert len(asked) == 4
+def test_free_memory_decides_no_tie(monkeypatch):
+    ratings = np.random.default_rng(0).integers(5, size=(6000, 8))
+    expected = cw.hierarchical(ratings, method="average").linkage
+    built = 0
+    for megabytes in (2, 5, 10, 20, 400):
+        monkeypatch.setattr(memory, "fits", lambda needed, most=megabytes * 1e6: needed < most)
+        with suppress(memory.TooLarge):
+            np.testing.assert_array_equal(cw.hierarchical(ratings, method="average").linkage, expected)
+            built += 1
+    assert 0 < built < 5
 
 
 @pytest.mark.parametrize(

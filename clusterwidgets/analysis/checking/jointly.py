@@ -9,13 +9,13 @@ from clusterwidgets.analysis.checking.variables import Variables
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.refusals import Remedy
 from clusterwidgets.data.standardize import NONE
+from clusterwidgets.engine.describing.copies import NEAR_DUPLICATE
 from clusterwidgets.engine.multivariate.components import principal_components
 from clusterwidgets.engine.multivariate.correlations import closest_earlier
 from clusterwidgets.engine.multivariate.tendency import FEWEST_ROWS, Hopkins
 
 # The chance of a false alarm, over all the rows or pairs that a check tries.
 ALPHA = 0.05
-NEAR_DUPLICATE = 0.95
 HIGH_VIF = 10
 SIZE_SHARE = 0.6
 UNIT_SHARE = 0.75

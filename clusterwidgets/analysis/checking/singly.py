@@ -9,7 +9,9 @@ from clusterwidgets.analysis.checking.variables import Variables
 from clusterwidgets.data.messages import counted, figure, listed
 from clusterwidgets.data.refusals import ESTIMATE, IMPUTE, Remedy
 from clusterwidgets.data.roles import doubts_about
+from clusterwidgets.data.standardize import Floats
 from clusterwidgets.data.transforms import UNCHANGED, skewness, suggest
+from clusterwidgets.engine.boxes import BoxSummary
 
 STRONG_SKEW = 1.0
 # In box lengths beyond the box, as for SPSS's asterisks.
@@ -18,6 +20,7 @@ EXTREME = 3.0
 MILD_OUTLIER_CELLS = 2000
 # More extreme values than both of these are a group, not outliers.
 FEW_OUTLIERS, OUTLYING_SHARE = 20, 0.05
+STRAYS = 2
 MISSING_CODES = (-9999, -999, -99, -9, -1, 99, 999, 9999, 99999)
 
 
@@ -66,9 +69,11 @@ def skew(variables: Variables) -> Iterator[Finding]:
         return
     skews = skewness(variables.values[:, variables.quantities])
     # Small samples of symmetric data are skewed by chance; this is two standard errors.
-    skewed = np.flatnonzero(np.abs(skews) > max(STRONG_SKEW, 2 * np.sqrt(6 / len(variables.values))))
+    limit = max(STRONG_SKEW, 2 * np.sqrt(6 / len(variables.values)))
+    skewed = np.flatnonzero(np.abs(skews) > limit)
+    skewed = skewed[[_has_tail(variables, column, limit) for column in variables.quantities[skewed]]]
     if not len(skewed):
-        yield Finding("Skew", "fine", "No variable is strongly skewed.")
+        yield Finding("Skew", "fine", "No variable has a long tail.")
         return
     skewed = skewed[np.argsort(-np.abs(skews[skewed]), kind="stable")]
     columns = variables.quantities[skewed]
@@ -89,6 +94,19 @@ def skew(variables: Variables) -> Iterator[Finding]:
         yield Finding("Skew", level, text, variables=[name], remedies=remedies)
 
 
+def _has_tail(variables: Variables, column: int, limit: float) -> bool:
+    """Rather than a few strays beside an even spread, which are outliers."""
+    box = variables.boxes[column]
+    strays = box.outliers[_box_lengths(box) > EXTREME] if box.q1 < box.q3 else box.outliers[:0]
+    if not 0 < len(strays) <= max(STRAYS, len(variables.values) / 100):
+        return True
+    return bool(abs(skewness(np.delete(variables.values[:, [column]], strays, axis=0))[0]) > 0.75 * limit)
+
+
+def _box_lengths(box: BoxSummary) -> Floats:
+    return np.maximum(box.q1 - box.outlying_values, box.outlying_values - box.q3) / (box.q3 - box.q1)
+
+
 def outliers(variables: Variables) -> Iterator[Finding]:
     names_mild = len(variables.values) * len(variables.quantities) <= MILD_OUTLIER_CELLS
     found = []
@@ -96,7 +114,7 @@ def outliers(variables: Variables) -> Iterator[Finding]:
         box = variables.boxes[column]
         if box.q1 == box.q3 or not len(box.outliers):
             continue
-        lengths = np.maximum(box.q1 - box.outlying_values, box.outlying_values - box.q3) / (box.q3 - box.q1)
+        lengths = _box_lengths(box)
         extreme = lengths > EXTREME
         if not (extreme.any() or names_mild):
             continue

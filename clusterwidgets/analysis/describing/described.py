@@ -59,7 +59,7 @@ class Described:
     def typical(self, count: int = 3) -> pd.DataFrame:
         """Each cluster's members with the least mean distance to the others; the first is its medoid.
 
-        `position` counts input rows from 0. Past 8,000 rows a seeded sample picks a shortlist, whose figures
+        `position` counts input rows from 0. Past 100,000 rows a sample picks a shortlist, whose figures
         are exact, and `screened` is True.
 
         Parameters:

@@ -92,7 +92,7 @@ class Clusters(Protocol):
 
 def groups_of(part: Clusters) -> Groups:
     weights = part.space.case_weights
-    counts_cases = weights is None or part.space.convention == "spss" or not (weights % 1).any()
+    counts_cases = weights is None or part.space.convention == "spss" or part.space.options["frequencies"]
     return Groups(part.members, part.k, weights, counts_cases)
 
 

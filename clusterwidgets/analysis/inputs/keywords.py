@@ -233,6 +233,16 @@ class TableOptions(TypedDict, total=False):
         Any, Keyword("Case weights", Kind(kept_copy), applies=_to_rows(lambda measure, options: True))
     ]
     """How many cases each row stands for: a column, a number a row, or False. Default: an SPSS file's."""
+    frequencies: Annotated[
+        bool | None,
+        Keyword(
+            "Weights count cases",
+            SWITCH,
+            False,
+            shown=lambda space: space.case_weights is not None and space.convention != "spss",
+        ),
+    ]
+    """Tests take each row to be repeated as often as its case weight says, as SPSS does."""
     components: Annotated[
         int | str | None,
         Keyword(

@@ -226,6 +226,7 @@ class Space:
             "metric": self.options["metric"] if callable(self.options["metric"]) else measure.name,
             "standardize": steps.standardization.name,
             "missing": steps.recipe.missing,
+            "frequencies": self.options["frequencies"] or None,
             "transform": {name: transforms[name].spelling for name in variables if name in transforms}
             or None,
             "weights": None

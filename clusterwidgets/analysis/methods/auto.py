@@ -10,7 +10,7 @@ from clusterwidgets.data.keywords import Option
 from clusterwidgets.data.messages import choose
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.linkage import METHODS, Method
-from clusterwidgets.engine.validity.suggestions import MOST_CLUSTERS, agreement_at, matching_cut
+from clusterwidgets.engine.validity.suggestions import MOST_CLUSTERS, agreement_at, closest_cut
 from clusterwidgets.engine.validity.sweep import sweep_silhouettes
 
 AUTO = Option("auto", "Best for this table")
@@ -42,7 +42,7 @@ def _compared(space: Space) -> tuple[Method, str]:
     best, best_match = usual, usual_match
     for method in (choose(METHODS, name, "method") for name in FOLLOWING_DENSITY):
         if best_match + MARGIN < 1:
-            match = matching_cut(tree_of(method), rows, cloud.peaks)[1]
+            match = closest_cut(tree_of(method), rows, cloud.peaks)[1]
             if match > max(best_match + MARGIN, MATCH):
                 best, best_match = method, match
     groups = f"its {cloud.peaks.max() + 1} dense groups"

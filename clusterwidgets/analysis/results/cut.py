@@ -31,7 +31,7 @@ class TreeCut(Partition):
 
     def refit(self, space: Space | None = None, k: int | None = None) -> Partition:
         tree = self.tree if space is None else self.tree.refit(space)
-        min_size = min(self.cut.get("min_size", 1), tree.n)
+        min_size = max(round(self.cut.get("min_size", 1) * tree.n / self.tree.n), 1)
         # Branches too small to be clusters count too.
         branches = len(self.cut["nodes"]) if "nodes" in self.cut else self.cut["k"]
         return tree.cut(min(branches, tree.n) if k is None else k, min_size=min_size)

@@ -27,6 +27,9 @@ Model = TypeVar("Model")
 MOST_TRIED_CLUSTERS = 10
 SCORED_ROWS = 2000
 
+# These keywords count rows, so in a resample they shrink with the table.
+ROW_COUNTS = ("min_cluster_size", "min_samples")
+
 
 class FittedPartition(Partition, Generic[Model]):
     """The result of a `Family`. All its fitted state is `model`: a frozen dataclass of plain values."""
@@ -72,6 +75,8 @@ class FittedPartition(Partition, Generic[Model]):
         kept = {
             name: value for name, value in kept.items() if name in self.entry.keywords and name not in change
         }
+        for name in kept.keys() & ROW_COUNTS if space.n != self.space.n else ():
+            kept[name] = max(round(kept[name] * space.n / self.space.n), min(kept[name], 2))
         result = giving_way(partial(self.entry.run, space), kept | change, change)
         if space is self.space:
             result._table_options = self._table_options

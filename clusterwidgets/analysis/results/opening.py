@@ -6,7 +6,7 @@ from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.linkage import Method
 from clusterwidgets.engine.validity.gaps import gaps_of_splits
-from clusterwidgets.engine.validity.suggestions import MOST_CLUSTERS, matching_cut, suggested_cuts
+from clusterwidgets.engine.validity.suggestions import MOST_CLUSTERS, closest_cut, suggested_cuts
 
 # These follow density, and so find groups of shapes that a silhouette does not reward.
 FOLLOWING_DENSITY = ("genie", "single")
@@ -21,7 +21,7 @@ def opening_cuts(space: Space, method: Method, hierarchy: Hierarchy, silhouette_
     gaps = gaps_of_splits(hierarchy, lambda some: cloud_at(space, some).unrounded, MOST_CLUSTERS, rows)
     cuts = suggested_cuts(hierarchy, silhouette_by_k, gaps)
     if method.name in FOLLOWING_DENSITY and (cloud := cloud_of(space)).peaks.any():
-        k, agreement = matching_cut(hierarchy, cloud.rows, cloud.peaks)
+        k, agreement = closest_cut(hierarchy, cloud.rows, cloud.peaks)
         if agreement > MATCH:
             return [k, *(other for other in cuts if other != k)]
     return cuts

@@ -57,7 +57,9 @@ def resolved_then(table: pd.DataFrame, given: Mapping[str, Any], metric: Any) ->
     }
     if options["of"] == "columns" and options["most_variable"]:
         then |= _most_variable(table, then)
-    return build_space(table, then).resolved
+    space = build_space(table, then)
+    counts_cases = space.case_weights is not None and not (space.case_weights % 1).any()
+    return space.resolved | ({"frequencies": True} if counts_cases else {})
 
 
 def _most_variable(table: pd.DataFrame, then: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Columns that repeat a variable in other units, as saved z-scores do."""
+"""Columns that repeat a variable in other units or roundings, as saved z-scores do."""
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from clusterwidgets.engine.runtime.threads import blocks
 FEWEST_ROWS = 10
 SCREENED_ROWS = 500
 SUSPECT = 0.8
-SAME = 0.99999
+# Rounding and a second measurement fall short of 1.
+NEAR_DUPLICATE = 0.95
 
 
 def _unit_columns(x: Floats) -> Floats:
@@ -21,7 +22,7 @@ def _unit_columns(x: Floats) -> Floats:
 
 
 def copies_among(columns: Floats, variables: Floats) -> np.ndarray:
-    """Which columns correlate perfectly with one of the variables."""
+    """Which columns correlate all but perfectly with one of the variables."""
     found = np.zeros(columns.shape[1], bool)
     if not (columns.size and variables.size):
         return found
@@ -32,5 +33,5 @@ def copies_among(columns: Floats, variables: Floats) -> np.ndarray:
         for place in np.flatnonzero(closeness.max(axis=1) > SUSPECT):
             pair = np.column_stack([columns[:, part.start + place], variables[:, closeness[place].argmax()]])
             a, b = _unit_columns(pair[np.isfinite(pair).all(axis=1)]).T
-            found[part.start + place] = len(a) >= FEWEST_ROWS and abs(a @ b) > SAME
+            found[part.start + place] = len(a) >= FEWEST_ROWS and abs(a @ b) > NEAR_DUPLICATE
     return found

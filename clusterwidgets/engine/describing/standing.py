@@ -8,9 +8,9 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.describing.moments import Groups
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances
 from clusterwidgets.engine.runtime.threads import blocks, run_blocks
-from clusterwidgets.engine.validity.silhouette import mean_distances, widths
+from clusterwidgets.engine.validity.silhouette import group_sums, mean_distances, summing_blocks, widths
 
-EXACT_ROWS = 8_000
+EXACT_ROWS = 100_000
 # Past that, every row is screened against about this many, and about this many are then measured in full.
 SCREENING_ROWS = 1_000
 SHORTLISTED_ROWS = 600
@@ -41,13 +41,20 @@ def _measure(distances: Distances, labels: Ints, rows: Ints, references: Ints) -
     own, nearest = np.empty((2, len(rows)))
     neighbours = np.empty(len(rows), np.intp)
 
+    # Where the rows are the references, the silhouette's compiled sums serve.
+    grouped = distances.take(references) if rows is references else None
+
     def measure(part: slice) -> None:
-        sums = np.add.reduceat(distances.block(rows[part], references), starts, axis=1)
+        if grouped:
+            sums = group_sums(grouped, np.arange(part.start, min(part.stop, len(rows))), starts)
+        else:
+            sums = np.add.reduceat(distances.block(rows[part], references), starts, axis=1)
         cluster = np.searchsorted(numbers, labels[rows[part]])
         own[part], means = mean_distances(sums, sizes, cluster, is_reference[part])
         nearest[part], neighbours[part] = means.min(axis=1), numbers[means.argmin(axis=1)]
 
-    run_blocks(measure, blocks(len(rows), max(BLOCK_CELLS // len(references), 40)), "Ranking members")
+    parts = blocks(len(rows), max(BLOCK_CELLS // len(references), 40))
+    run_blocks(measure, summing_blocks(grouped, len(rows)) if grouped else parts, "Ranking members")
     if len(numbers) < 2:
         return Standing(rows, own, np.zeros_like(rows), np.full(len(rows), np.nan))
     return Standing(rows, own, neighbours, widths(own, nearest))

@@ -8,7 +8,6 @@ import numpy as np
 from clusterwidgets.engine.kernels.clusters import CENTRES, Clusters
 from clusterwidgets.engine.kernels.merging import merge_closest, merge_mutual, recall
 from clusterwidgets.engine.kernels.search import Index, scratch_for
-from clusterwidgets.engine.linkage.condensed import matrix_bytes
 from clusterwidgets.engine.linkage.index import (
     Advance,
     build_index,
@@ -17,7 +16,6 @@ from clusterwidgets.engine.linkage.index import (
     searches_per_call,
     spatial_order,
 )
-from clusterwidgets.engine.runtime.memory import fits
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import worker_pool
 
@@ -32,7 +30,8 @@ COORDINATES_PER_CELL = 60
 def merge_points(clusters: Clusters, reducible: bool) -> None:
     """Merge clusters whose points are in spatial order.
 
-    Costs between members grow with the clusters, so those stop once a matrix would be quicker, and fits.
+    Costs between members grow with the clusters, so those stop once a matrix would be quicker. Free memory
+    has no say in that, as it would then decide ties.
     """
     n, width = clusters.points.shape
     members = np.arange(n)
@@ -44,11 +43,7 @@ def merge_points(clusters: Clusters, reducible: bool) -> None:
                 merged, done = clusters.made[0] - done, clusters.made[0]
                 advance(int(merged))
                 saved = max(merged, 1) * (n - done) * COORDINATES_PER_CELL
-                if (
-                    clusters.measure != CENTRES
-                    and costed * (width + 4) > saved
-                    and fits(matrix_bytes(n - done))
-                ):
+                if clusters.measure != CENTRES and costed * (width + 4) > saved:
                     return
             members = members[clusters.size[members] > 0]
             members = members[spatial_order(centres_of(clusters, members, index.origin), advance)]

@@ -43,11 +43,21 @@ def branch_support(original: Hierarchy, nodes: Ints, rows: Ints, tree: Hierarchy
 
 
 def matching_cut(tree: Hierarchy, members: Ints, k: int) -> Ints:
-    """Label the leaves by the branches most like clusters 1..k; a branch within another keeps its own."""
+    """Label the leaves by the branches most like clusters 1..k; a branch within another keeps its own.
+
+    A member under none of them goes to the one beside it that it joins sooner.
+    """
     scores, nodes = closest_branches(tree, members[tree.leaf_order] == np.arange(1, k + 1)[:, None])
     labels = np.zeros(tree.n, np.intp)
     for cluster in np.argsort(-tree.sizes[nodes], kind="stable"):
         if scores[cluster] > 0:
             start = tree.starts[nodes[cluster]]
             labels[tree.leaf_order[start : start + tree.sizes[nodes[cluster]]]] = cluster + 1
+    ordered, joins = labels[tree.leaf_order], np.r_[tree.n, tree.gap_merges, tree.n]
+    for start, end in np.flatnonzero(np.diff(np.r_[0, ordered == 0, 0])).reshape(-1, 2):
+        leftwards = np.maximum.accumulate(joins[start:end])
+        rightwards = np.maximum.accumulate(joins[end:start:-1])[::-1]
+        beside = np.where(leftwards < rightwards, ordered[start - 1], ordered[end % tree.n])
+        rows = tree.leaf_order[start:end]
+        labels[rows] = beside * (members[rows] > 0)
     return labels

@@ -45,7 +45,7 @@ def agreement_at(hierarchy: Hierarchy, k: int, rows: Ints, groups: Ints) -> floa
     return adjusted_rand(cross_table(np.searchsorted(edges, hierarchy.starts[rows], "right"), groups))
 
 
-def matching_cut(hierarchy: Hierarchy, rows: Ints, groups: Ints) -> tuple[int, float]:
+def closest_cut(hierarchy: Hierarchy, rows: Ints, groups: Ints) -> tuple[int, float]:
     """The k that agrees best with these groups, and its index. Only a few more are tried than they are."""
     count = int(groups.max()) + 1
     ks = range(2, min(count + 3, hierarchy.n) + 1)

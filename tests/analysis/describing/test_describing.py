@@ -60,7 +60,7 @@ def test_profiles_follow_pandas_and_leave_out_noise():
 def test_whole_weights_equal_repeated_rows():
     weights = np.random.default_rng(1).integers(0, 4, 32)
     rows = np.arange(32).repeat(weights)
-    weighted = with_members(CARS, PART.members, columns=VARIABLES, case_weights=weights)
+    weighted = with_members(CARS, PART.members, columns=VARIABLES, case_weights=weights, frequencies=True)
     repeated = with_members(CARS.iloc[rows], PART.members[rows], columns=VARIABLES)
     for name in ("means", "sds", "medians", "shares", "differences"):
         assert_frame_equal(getattr(weighted.profile(), name), getattr(repeated.profile(), name))

@@ -55,12 +55,13 @@ def test_importance_by_cluster_follows_scipy(cars):
             assert row.stands_out == (test.pvalue < 0.05 / 3)
 
 
-def test_whole_weights_count_cases_and_the_scale_of_others_does_not_matter(cars):
+def test_frequencies_count_cases_and_the_scale_of_others_does_not_matter(cars):
     table, part = cars
     weights = np.random.default_rng(0).integers(1, 5, len(table))
 
     def importance(rows, case_weights, **options):
-        tree = cw.hierarchical(table.iloc[rows], columns=["mpg", "hp", "wt"], case_weights=case_weights)
+        weighting = {"case_weights": case_weights, "frequencies": case_weights is weights}
+        tree = cw.hierarchical(table.iloc[rows], columns=["mpg", "hp", "wt"], **weighting)
         return cw.Partition(tree.space, part.members[rows]).importance("all", **options)
 
     each = np.arange(len(table))
