@@ -31,13 +31,15 @@ def dashboard_parser() -> Parser:
         epilog="To label a file with no browser: clusterwidgets run FILE --k 4 --out labelled.csv",
     )
     add = parser.add_argument
-    add("file", nargs="?", metavar="FILE", help=f"a {FORMATS} file to open")
+    add("file", nargs="?", metavar="FILE", help=f"a {FORMATS} file, or a saved analysis, to open")
     add("--port", type=int, default=8866, help="the first port to try (%(default)s)")
     add("--ip", default="127.0.0.1", help="the address to listen on (%(default)s: this computer only)")
     add(
         "--limit", type=float, default=DEFAULT_LIMIT_MB, metavar="MB", help="the largest upload (%(default)s)"
     )
-    add("--idle", type=float, default=120, metavar="MINUTES", help="end a visit left this long (%(default)s)")
+    add(
+        "--idle", type=float, default=1440, metavar="MINUTES", help="end a visit left this long (%(default)s)"
+    )
     add("--no-browser", action="store_true", help="only print the address")
     add("--version", action="store_true", help="print the version")
     return parser

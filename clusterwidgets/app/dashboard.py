@@ -9,9 +9,10 @@ from typing import Any
 import anywidget
 import traitlets
 
-from clusterwidgets.app.draft import HOLDS, Draft
+from clusterwidgets.app.draft import HOLDS, Draft, Extent
 from clusterwidgets.app.page import EXAMPLES, describe, example
 from clusterwidgets.app.upload import BROKEN, DEFAULT_LIMIT_MB, Upload
+from clusterwidgets.app.work import Work, opened, put_aside
 from clusterwidgets.data.reading.source import content_of
 from clusterwidgets.engine.runtime.progress import Cancelled
 from clusterwidgets.payload.errors import buttons, for_page
@@ -25,7 +26,10 @@ Message = dict[str, Any]
 
 
 class Dashboard(anywidget.AnyWidget):
-    """Everything that a visitor brings stays in this object, in memory. `limit` is in megabytes."""
+    """Everything that a visitor brings stays in this object, in memory.
+
+    `limit` is in megabytes. `is_app` says that `app/server.py` serves it, and keeps it through a reload.
+    """
 
     _esm = script("dashboard")
 
@@ -34,26 +38,36 @@ class Dashboard(anywidget.AnyWidget):
     _page = traitlets.Dict(None, allow_none=True).tag(sync=True)
     _step = traitlets.Unicode("open").tag(sync=True)
     _error = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    _earlier = traitlets.List().tag(sync=True)
     # A label and a fraction, which is None where it is not known.
     _progress = traitlets.Any(None, allow_none=True).tag(sync=True)
 
-    def __init__(self, file: str | None = None, limit: float = DEFAULT_LIMIT_MB) -> None:
+    def __init__(
+        self, file: str | None = None, limit: float = DEFAULT_LIMIT_MB, is_app: bool = False
+    ) -> None:
         self._limit = round(limit * 1e6)
         self._lock = threading.RLock()
         self._jobs = Jobs(self._lock, self._show_progress)
         self._upload: Upload | None = None
+        self._receipt: Message = {}
         self._draft = self._shown = Draft("")
         # The table as it was read, of which the explorer has a copy.
-        self._explored: Any = None
+        self._table: Any = None
+        self._extent: Extent = (None, 0)
+        self._explored: dict[Extent, State] = {}
+        self._aside: list[Work] = []
         examples = [{"name": name, "title": title, "text": text} for name, (title, text) in EXAMPLES.items()]
-        super().__init__(_offer={"limit": self._limit, "examples": examples}, _page=None, _progress=None)
+        offer = {"limit": self._limit, "examples": examples, "isApp": is_app}
+        super().__init__(_offer=offer, _page=None, _progress=None)
         self.on_msg(type(self)._receive)
         if file:
-            self._open(Path(file).name, lambda: content_of(file))
-            # A page that is still loading could miss the update.
+            self._open_file(Path(file).name, lambda: content_of(file))
             self._jobs.wait()
 
     def _receive(self, message: Message, buffers: list[memoryview]) -> None:
+        if message["type"] == "catch up":
+            self._catch_up(message["uploading"])
+            return
         with self._lock, self.hold_sync():
             try:
                 self._error = None
@@ -63,7 +77,17 @@ class Dashboard(anywidget.AnyWidget):
                 log_unexpected(error)
                 self._fail(error)
         if "receipt" in message:
-            self.send({"receipt": message["receipt"], "accepted": self._error is None})
+            self._receipt = {"receipt": message["receipt"], "accepted": self._error is None}
+            self.send(self._receipt)
+
+    def _catch_up(self, uploading: bool) -> None:
+        """A page misses what is said while it loads, and just as its connection fails."""
+        with self._lock:
+            if uploading:
+                self.send(self._receipt)
+            elif self._upload:
+                self._upload, self._error = None, f"{self._upload.name} had not all arrived. Choose it again."
+            self.send_state(["explorer", "_page", "_step", "_error", "_progress", "_earlier"])
 
     def _act(self, message: Message, buffers: list[memoryview]) -> None:
         draft, upload = self._draft, self._upload
@@ -78,9 +102,12 @@ class Dashboard(anywidget.AnyWidget):
                 upload.add(offset, buffers[0])
             case {"type": "end"} if upload:
                 self._upload = None
-                self._open(upload.name, upload.content)
+                self._open_file(upload.name, upload.content)
             case {"type": "example", "name": name}:
-                self._show("Opening the table", lambda: example(name))
+                self._open("Opening the table", lambda: Work(example(name)))
+            case {"type": "return", "to": position}:
+                work = self._aside[position]
+                self._open(f"Opening {work.draft.name}", lambda: work)
             case {"type": "read", "change": change}:
                 self._choose(draft.read(change))
             case {"type": "answer", "answer": answer} if answer in buttons(draft.problem):
@@ -114,8 +141,39 @@ class Dashboard(anywidget.AnyWidget):
         self._upload = self._progress = None
         self._draft = self._shown
 
-    def _open(self, name: str, content: Callable[[], Any]) -> None:
-        self._show(f"Reading {name}", lambda: Draft(name, content()).read({}))
+    def _open_file(self, name: str, content: Callable[[], Any]) -> None:
+        self._open(f"Reading {name}", lambda: opened(name, content()))
+
+    def _open(self, label: str, make: Callable[[], Work]) -> None:
+        """What was open is put aside, and only once the other is ready."""
+
+        def prepare() -> tuple[Work, Draft, Message]:
+            work = make()
+            draft = work.draft.checked()
+            return work, draft, describe(draft)
+
+        def done(result: tuple[Work, Draft, Message]) -> None:
+            work, draft, page = result
+            explorer = work.state and ClusterExplorer(work.state)
+            with self.hold_sync():
+                self._aside = put_aside(self._work(), [each for each in self._aside if each is not work])
+                self._earlier = [each.summary for each in self._aside]
+                self._draft = self._shown = draft
+                self._replace_explorer(explorer)
+                self._explored = dict(work.explored)
+                self._page, self._step, self._progress = page, work.step, None
+
+        self._jobs.cancel()
+        self._progress = [label, None]
+        self._jobs.start("page", prepare, done, self._fail)
+
+    def _work(self) -> Work:
+        draft, state = self._draft, self.explorer._state if self.explorer else None
+        explored = self._explored | ({self._extent: state} if state else {})
+        if state is None or self._table is not draft.table:
+            return Work(draft, explored=explored)
+        is_current = self._step == "open" and draft.analysis.choices == state.analysis.choices
+        return Work(draft, state, "explore" if is_current or self._step == "explore" else "check", explored)
 
     def _choose(self, draft: Draft) -> None:
         # Kept at once, so that the next click builds on it even if the page has yet to follow.
@@ -131,8 +189,6 @@ class Dashboard(anywidget.AnyWidget):
             with self.hold_sync():
                 self._draft, self._page = result
                 self._shown, self._step, self._progress = self._draft, step, None
-                if self._explored is not None and self._explored is not self._draft.table:
-                    self._replace_explorer(None)
 
         self._jobs.cancel()
         self._progress = [label, None]
@@ -140,15 +196,16 @@ class Dashboard(anywidget.AnyWidget):
 
     def _explore(self, draft: Draft) -> None:
         """An explorer of this table takes the new choices, and so keeps its names and what can be undone."""
-        checked = draft
+        checked, explored = draft, self._work().explored
 
         def work() -> Action | State | None:
             nonlocal checked
             checked = draft if draft is self._shown else draft.checked()
             if checked.problem:
                 raise checked.problem
-            if self._explored is not checked.table:
-                return State.opening(checked.analysis, {})
+            if self._table is not checked.table:
+                fresh, earlier = State.opening(checked.analysis, {}), explored.get(checked.extent)
+                return earlier._followed_by(fresh.scene, ()) if earlier else fresh
             state = self.explorer._state
             return (
                 None
@@ -161,6 +218,7 @@ class Dashboard(anywidget.AnyWidget):
                 self._draft = self._shown = checked
                 self._page = describe(checked)
                 if isinstance(outcome, State):
+                    self._explored = dict(explored)
                     self._replace_explorer(ClusterExplorer(outcome))
                 elif outcome:
                     self.explorer._hub.act(outcome)
@@ -178,11 +236,8 @@ class Dashboard(anywidget.AnyWidget):
         self._jobs.start("explore", work, done, failed)
 
     def _replace_explorer(self, explorer: ClusterExplorer | None) -> None:
-        previous, self.explorer, self._explored = (
-            self.explorer,
-            explorer,
-            self._draft.table if explorer else None,
-        )
+        previous, self.explorer = self.explorer, explorer
+        self._table, self._extent = self._draft.table if explorer else None, self._draft.extent
         if isinstance(previous, ClusterExplorer):
             previous.close()
 

@@ -13,6 +13,8 @@ from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.app.opening import open_table, typed_codes
 from clusterwidgets.payload.errors import buttons
 
+# A sheet, and how many rows were read from it.
+Extent = tuple[str | None, int]
 ROW_NAMES = "label"
 HOLDS: dict[str, dict[str, Any]] = {
     "variables": {"metric": None, "similarity": None},
@@ -41,10 +43,20 @@ class Draft:
     # What would be clustered, or why the table cannot be read or clustered as it stands.
     space: Space | None = None
     problem: Exception | None = None
+    # The workbook's other sheets, as they were left.
+    left: Mapping[str | None, "Draft"] = field(default_factory=dict)
 
     @property
     def table(self) -> pd.DataFrame | None:
         return self.analysis.table
+
+    @property
+    def sheet(self) -> str | None:
+        return ({} if self.table is None else self.table.attrs).get("sheet", self.reading.get("sheet"))
+
+    @property
+    def extent(self) -> Extent:
+        return self.sheet, 0 if self.table is None else len(self.table)
 
     @property
     def holds(self) -> str:
@@ -58,8 +70,13 @@ class Draft:
         )
 
     def read(self, change: Mapping[str, Any]) -> "Draft":
-        """To be read again. None takes a keyword back, and what was settled for one sheet is forgotten."""
-        draft = Draft(self.name, self.content) if "sheet" in change else self
+        """To be read again. None takes a keyword back, and each sheet has choices of its own."""
+        draft = self
+        if "sheet" in change:
+            left = {**self.left, self.sheet: replace(self, left={})}
+            if change["sheet"] in left:
+                return replace(left[change["sheet"]], left=left)
+            draft = Draft(self.name, self.content, left=left)
         reading = {key: value for key, value in {**draft.reading, **change}.items() if value is not None}
         return replace(draft, reading=reading, is_read=False)
 

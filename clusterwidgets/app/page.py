@@ -39,7 +39,7 @@ def describe(draft: Draft) -> dict[str, Any]:
     page: dict[str, Any] = {
         "name": draft.name,
         "sheets": draft.sheets,
-        "sheet": ({} if table is None else table.attrs).get("sheet", draft.reading.get("sheet")),
+        "sheet": draft.sheet,
         "reading": [] if draft.content is None else _reading(draft),
         "table": None,
         "problem": problem and for_page(problem),

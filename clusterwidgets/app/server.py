@@ -1,14 +1,11 @@
 """The dashboard's server: Voila, narrowed to one private page."""
 
 import ipaddress
-import json
 import logging
 import os
 import secrets
 import socket
 import tempfile
-import threading
-import webbrowser
 from pathlib import Path
 from typing import Any
 
@@ -18,16 +15,16 @@ import tornado.ioloop
 import tornado.netutil
 import tornado.web
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from traitlets.config import Config
 from voila.app import Voila
 
+from clusterwidgets.app.launching import Entrance, Ticket
+from clusterwidgets.app.visits import Page, Visits, Word
 from clusterwidgets.data.reading.options import MAX_BYTES
 from clusterwidgets.data.reading.source import existing_file
 
 PORTS_TRIED = 50
-# How long a page has to get its connection back.
-GRACE_SECONDS = 10
+SWEEP_SECONDS = 2
 EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
 # A socket's path holds about 100 characters, and Jupyter needs most of them.
 LONGEST_TEMPORARY_FOLDER = 12
@@ -50,19 +47,6 @@ class ThisPython(KernelSpecManager):
         return KernelSpec(**get_kernel_dict(["--HistoryManager.enabled=False"]))
 
 
-class Visit(ZMQChannelsWebsocketConnection):
-    """Ends a kernel, with the data in it, once its page has gone. A closing page does not always say so."""
-
-    def disconnect(self) -> None:  # type: ignore[override]
-        super().disconnect()
-        tornado.ioloop.IOLoop.current().call_later(GRACE_SECONDS, self._end_if_abandoned)
-
-    async def _end_if_abandoned(self) -> None:
-        kernels = self.multi_kernel_manager
-        if self.kernel_id in kernels and not kernels.kernel_model(self.kernel_id)["connections"]:
-            await kernels.shutdown_kernel(self.kernel_id)
-
-
 class Locked(tornado.web.RequestHandler):
     """Where a visitor without the token ends up. Jupyter's own page would ask for a password."""
 
@@ -75,33 +59,38 @@ class Server(Voila):
     port: int
 
     def init_handlers(self) -> list[Any]:
-        return [("/login", Locked), *super().init_handlers()]
+        *others, (_, _, notebook) = super().init_handlers()
+        return [
+            ("/login", Locked),
+            ("/enter/(.*)", Entrance),
+            ("/voila/api/(used|shutdown)/(.*)", Word),
+            ("/", Page, notebook),
+            *others,
+        ]
 
     def listen(self) -> None:
         sockets = _first_free(self.ip, self.port)
         self.port = sockets[0].getsockname()[1]
         tornado.httpserver.HTTPServer(self.app).add_sockets(sockets)
         self.ioloop = tornado.ioloop.IOLoop.current()
-        print(f"The dashboard is at {self.address}\nPress Ctrl+C to stop it.", flush=True)
+        visits, ticket = Visits(self.kernel_manager), Ticket()
+        self.app.settings.update(visits=visits, ticket=ticket)
+        tornado.ioloop.PeriodicCallback(visits.sweep, SWEEP_SECONDS * 1000).start()
+        print(f"The dashboard is at {self.origin}/?token={self.token}\nPress Ctrl+C to stop it.", flush=True)
         if self.open_browser:
-            self.launch_browser()
+            ticket.open_browser(self.origin)
         try:
             self.ioloop.start()
         except KeyboardInterrupt:
             pass
         finally:
+            ticket.withdraw()
             self.stop()
 
     @property
-    def address(self) -> str:
+    def origin(self) -> str:
         host = socket.gethostname() if self.ip in ("", "0.0.0.0", "::") else self.ip
-        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/?token={self.token}"
-
-    def launch_browser(self) -> None:
-        # Through a private file, since other users can read the arguments that a browser is started with.
-        page = Path(self.root_dir) / "open.html"
-        page.write_text(f"<script>location.replace({json.dumps(self.address)})</script>", encoding="utf-8")
-        threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
 
 def _first_free(ip: str, first: int) -> list[socket.socket]:
@@ -126,7 +115,6 @@ def _configuration(folder: Path, ip: str, idle_seconds: int) -> Config:
         token=secrets.token_hex(24),
         connection_dir_root=str(folder),
         config_file_paths=[str(folder)],
-        kernel_websocket_connection_class=Visit,
         log_level=logging.ERROR,
         tornado_settings={"allow_remote_access": not _is_loopback(ip), "log_function": lambda handler: None},
     )
@@ -138,6 +126,8 @@ def _configuration(folder: Path, ip: str, idle_seconds: int) -> Config:
         extension_allowlist=EXTENSIONS,
         kernel_spec_manager_class=ThisPython,
     )
+    # The cookie is the key to a visitor's work, so it goes when the browser is quit.
+    config.IdentityProvider.cookie_options = {"expires_days": None, "samesite": "Lax"}
     config.MappingKernelManager.update(
         cull_idle_timeout=idle_seconds, cull_interval=min(idle_seconds, 60), cull_connected=True
     )
@@ -148,7 +138,8 @@ def _configuration(folder: Path, ip: str, idle_seconds: int) -> Config:
 
 
 def _write_notebook(path: Path, file: Path | None, limit: float) -> None:
-    code = f"from clusterwidgets.app.dashboard import Dashboard\nDashboard({file and str(file)!r}, {limit!r})"
+    call = f"Dashboard({file and str(file)!r}, {limit!r}, is_app=True)"
+    code = f"from clusterwidgets.app.dashboard import Dashboard\n{call}"
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
     nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)], metadata=metadata), path)
 

@@ -1,7 +1,11 @@
 """The dashboard's Python side, driven by the messages that its page sends."""
 
 import io
+import pickle
+import tempfile
 import threading
+import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,10 +14,12 @@ import clusterwidgets as cw
 from clusterwidgets.app import dashboard
 from clusterwidgets.engine.runtime.progress import task
 
+RELEASED = sorted((Path(__file__).parents[1] / "released" / "saved").glob("*.cw"))
+
 
 class Visit:
-    def __init__(self):
-        self.app = dashboard.Dashboard(limit=1)
+    def __init__(self, limit=1):
+        self.app = dashboard.Dashboard(limit=limit)
 
     def send(self, type, *buffers, wait=True, **content):
         self.app._receive({"type": type, **content}, list(buffers))
@@ -21,9 +27,9 @@ class Visit:
             self.app._jobs.wait()
         return self.app._page
 
-    def upload(self, content):
+    def upload(self, content, name="mine.csv"):
         content = content.encode() if isinstance(content, str) else content
-        self.send("begin", name="mine.csv", size=len(content))
+        self.send("begin", name=name, size=len(content))
         for offset in range(0, len(content), 1000):
             self.send("piece", content[offset : offset + 1000], offset=offset)
         return self.send("end")
@@ -204,3 +210,110 @@ def test_choices_wait_while_the_file_is_read_wrongly(visit):
     assert ticked(page) == ticked(before)
     assert page["table"]["plan"][0].startswith("20 rows × 3")
     assert page["table"]["columns"][0]["kind"] == "label"
+
+
+def named(visit):
+    explorer = visit.explore()
+    explorer.k = 3
+    explorer.split(1)
+    explorer.names, explorer.colors = {1: "First", 4: "Last"}, {2: "#123456"}
+    return work_in(explorer)
+
+
+def work_in(explorer):
+    return explorer.labels.astype(float).fillna(-1).tolist(), explorer.names, explorer.colors
+
+
+@pytest.mark.parametrize("change", [{"na_values": ["Assault=236"]}, {"skipfooter": 5}, {"skiprows": 99}])
+def test_work_comes_back_with_its_reading(visit, change):
+    visit.upload(cw.datasets.usarrests().to_csv())
+    before = named(visit)
+    visit.send("go", step="check")
+    if visit.send("read", change=change)["table"]:
+        assert not visit.explore().partition.space.table.equals(visit.app._explored[None, 50].analysis.table)
+        visit.send("go", step="check")
+    visit.send("read", change=dict.fromkeys(change))
+    assert work_in(visit.explore()) == before
+
+
+def test_a_reading_that_changes_no_cluster_keeps_the_work(visit):
+    visit.upload(cw.datasets.usarrests().to_csv())
+    before = named(visit)
+    visit.send("go", step="check")
+    visit.send("read", change={"sep": ","})
+    assert work_in(visit.explore()) == before
+
+
+def test_each_sheet_keeps_its_own_work(visit):
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        for sheet in ("one", "two"):
+            cw.datasets.usarrests().to_excel(book, sheet_name=sheet)
+    visit.upload(file.getvalue())
+    visit.send("use", columns=[1], used=False)
+    before = named(visit)
+    visit.send("go", step="check")
+    assert len(ticked(visit.send("read", change={"sheet": "two"}))) == 4
+    assert visit.explore().names == {}
+    visit.send("go", step="check")
+    assert len(ticked(visit.send("read", change={"sheet": "one"}))) == 3
+    assert work_in(visit.explore()) == before
+
+
+def test_no_number_of_wrong_files_pushes_out_the_work(visit):
+    visit.send("example", name="usarrests")
+    before = named(visit)
+    for number in range(7):
+        visit.upload(b"%PDF-1.7\n\0", "paper.pdf")
+        visit.upload("a,b\n1,2\n3,5\n4,1\n", f"{number}.csv")
+    titles = [each["title"] for each in visit.app._earlier]
+    assert titles == ["5.csv", "4.csv", "3.csv", "2.csv", "US arrests"]
+    visit.send("return", to=4)
+    assert (visit.app._step, work_in(visit.app.explorer)) == ("explore", before)
+    assert [each["title"] for each in visit.app._earlier] == ["6.csv", *titles[:4]]
+
+
+@pytest.mark.parametrize("file", RELEASED, ids=lambda file: file.stem)
+def test_each_released_file_opens_as_in_python_and_check_works_on_it(file):
+    saved = cw.load(file)
+    expected = work_in(saved if isinstance(saved, cw.ClusterExplorer) else cw.explore(saved))
+    (visit := Visit(limit=20)).upload(file.read_bytes(), "no ending")
+    assert (visit.app._error, visit.app._step) == (None, "explore")
+    assert work_in(visit.app.explorer) == expected
+    page = visit.send("go", step="check")
+    assert page["problem"] is None
+    assert ticked(page) == [str(name) for name in visit.app._draft.ticked] != []
+    last = [each["name"] for each in page["table"]["columns"]].index(ticked(page)[-1])
+    assert ticked(visit.send("use", columns=[last], used=False)) == ticked(page)[:-1]
+    visit.send("use", columns=[last], used=True)
+    assert work_in(visit.explore()) == expected
+
+
+def test_a_bad_analysis_is_refused_runs_nothing_and_leaves_the_work(visit, tmp_path, monkeypatch):
+    class Planted:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    visit.send("example", name="usarrests")
+    before = named(visit)
+    good = visit.app.explorer._hub.snapshot().analysis()
+
+    def altered(change):
+        with zipfile.ZipFile(io.BytesIO(good)) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+            for name in old.namelist():
+                new.writestr(name, change(name, old.read(name)))
+        return file.getvalue()
+
+    planted = pickle.dumps(Planted())
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    for content in (
+        planted,
+        good[: len(good) // 2],
+        altered(lambda name, part: part.replace(b'"<f8"', b'"|O"') if name.endswith("json") else planted),
+        altered(lambda name, part: part.replace(b'"SavedTree"', b'"os.system"')),
+        altered(lambda name, part: part.replace(b"#123456", b"red;x:y")),
+    ):
+        visit.upload(content, "../../mine.cw")
+        assert "mine.cw' is damaged" in visit.app._error
+        assert (visit.app._step, work_in(visit.app.explorer)) == ("explore", before)
+    assert [*tmp_path.rglob("*")] == [scratch]

@@ -1,11 +1,14 @@
 /** The first step: a file of one's own, or a bundled table. */
 
 import { button } from "../draw/controls";
-import { h } from "../draw/dom";
+import { fill, h } from "../draw/dom";
 import { formatCount } from "../draw/format";
-import type { Offer, Send } from "./page";
+import type { Earlier, Offer, Send } from "./page";
 
-export function opening({ limit, examples }: Offer, send: Send, take: (files: File[]) => void): HTMLElement {
+const card = ({ title, text }: Earlier, onclick: () => void) =>
+  h("button", { type: "button", onclick }, h("b", {}, title), h("small", {}, text));
+
+export function opening({ limit, examples, isApp }: Offer, send: Send, take: (files: File[]) => void) {
   const input = h("input", {
     type: "file",
     hidden: true,
@@ -16,7 +19,8 @@ export function opening({ limit, examples }: Offer, send: Send, take: (files: Fi
   });
   const choose = button("Choose a file", () => input.click());
   choose.className = "cw-primary";
-  return h(
+  const earlier = h("div", { class: "cw-earlier" });
+  const element = h(
     "div",
     { class: "cw-opening" },
     h("h2", {}, "Find the groups in a table"),
@@ -27,21 +31,30 @@ export function opening({ limit, examples }: Offer, send: Send, take: (files: Fi
       h("b", {}, "Drop a file here"),
       choose,
       input,
-      h("p", {}, `CSV, text, Excel, SPSS, Stata, ARFF or Parquet, up to ${formatCount(limit / 1e6)} MB`),
-      h("small", {}, "The file is kept in memory only, until you close this page."),
+      h(
+        "p",
+        {},
+        `CSV, text, Excel, SPSS, Stata, ARFF, Parquet or a saved analysis, up to ${formatCount(limit / 1e6)} MB`,
+      ),
+      isApp &&
+        h(
+          "small",
+          {},
+          "Your work is kept in memory. It outlasts a reload, and ends within an hour of closing this page.",
+        ),
     ),
+    earlier,
     h("h3", {}, "Or try an example"),
     h(
       "div",
       { class: "cw-examples" },
-      ...examples.map(({ name, title, text }) =>
-        h(
-          "button",
-          { type: "button", onclick: () => send({ type: "example", name }) },
-          h("b", {}, title),
-          h("small", {}, text),
-        ),
-      ),
+      ...examples.map((each) => card(each, () => send({ type: "example", name: each.name }))),
     ),
   );
+  function show(works: Earlier[]): void {
+    const cards = works.map((each, to) => card(each, () => send({ type: "return", to })));
+    earlier.hidden = !works.length;
+    fill(earlier, h("h3", {}, "Go back to your work on"), h("div", { class: "cw-examples" }, ...cards));
+  }
+  return { element, show };
 }

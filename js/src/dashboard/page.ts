@@ -9,6 +9,14 @@ export interface Offer {
   /** In bytes. */
   limit: number;
   examples: { name: string; title: string; text: string }[];
+  /** Whether `clusterwidgets` serves the page, and keeps the work through a reload. */
+  isApp: boolean;
+}
+
+/** Work that was put aside when another file was opened. */
+export interface Earlier {
+  title: string;
+  text: string;
 }
 
 export interface Column extends ColumnRole {

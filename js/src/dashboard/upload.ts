@@ -16,7 +16,7 @@ export function uploader(model: AnyModel) {
       new Promise<boolean>((resolve) => {
         if (signal.aborted) return resolve(false);
         hear = resolve;
-        model.send({ ...message, receipt: ++receipts }, undefined, buffers);
+        model.send({ ...message, client: "dashboard", receipt: ++receipts }, undefined, buffers);
       });
     report(0);
     if (!(await deliver({ type: "begin", name: file.name, size: file.size }))) return;

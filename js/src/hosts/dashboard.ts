@@ -3,8 +3,9 @@
 import type { AnyWidget } from "@anywidget/types";
 import { checking } from "../dashboard/checking";
 import styles from "../dashboard/dashboard.css";
+import { guardAgainstLeaving, keepVisit } from "../dashboard/leaving";
 import { opening } from "../dashboard/opening";
-import type { Send, Step } from "../dashboard/page";
+import type { Earlier, Offer, Send, Step } from "../dashboard/page";
 import { uploader } from "../dashboard/upload";
 import { button } from "../draw/controls";
 import { fill, h } from "../draw/dom";
@@ -19,7 +20,8 @@ const STEPS: [Step, string][] = [
   ["check", "Check"],
   ["explore", "Explore and export"],
 ];
-const GONE = "This visit has ended, or the connection is lost. Reload the page to start again.";
+const LOST = "The connection is lost. Your work is kept, and this page goes on as soon as it is back.";
+const ENDED = "This visit has ended. Reload the page to start again.";
 
 const widget: AnyWidget = {
   render({ model, el, host, signal }) {
@@ -27,12 +29,13 @@ const widget: AnyWidget = {
     root.classList.add("cw-app");
     const send: Send = (message) => {
       ownError = null;
-      model.send(message);
+      model.send({ ...message, client: "dashboard" });
     };
     const upload = uploader(model);
     let sending: { stop: AbortController; progress: [string, number] } | null = null;
     let ownError: string | null = null;
-    let alive = true;
+    let [alive, ended, wasLost] = [true, false, false];
+    const offer: Offer = model.get("_offer");
 
     async function take(files: File[]): Promise<void> {
       if (!files.length || !alive) return;
@@ -59,8 +62,9 @@ const widget: AnyWidget = {
     }
 
     const check = checking(send);
+    const open = opening(offer, send, take);
     const panes = {
-      open: opening(model.get("_offer"), send, take),
+      open: open.element,
       check: check.element,
       explore: h("div", { class: "cw-exploring" }),
     };
@@ -73,6 +77,10 @@ const widget: AnyWidget = {
       ),
     );
     const name = h("span", { class: "cw-file" });
+    const back = Object.assign(
+      button("", () => send({ type: "return", to: 0 })),
+      { className: "cw-back" },
+    );
     const [label, bar] = [h("span"), h("progress", { max: 1, "aria-label": "Progress" })];
     const progress = h("div", { class: "cw-working", role: "status" }, label, bar, button("Cancel", cancel));
     const alert = h("div", { class: "cw-error", role: "alert" });
@@ -84,6 +92,7 @@ const widget: AnyWidget = {
         h("h1", {}, "clusterwidgets"),
         h("nav", { "aria-label": "Steps" }, ...steps),
         name,
+        back,
         progress,
       ),
       main,
@@ -99,12 +108,15 @@ const widget: AnyWidget = {
         steps[i].disabled = !alive || !reachable[i];
       });
       name.textContent = current === "explore" ? page.name : "";
+      const latest: Earlier | undefined = model.get("_earlier")[0];
+      back.hidden = !latest || current !== "check" || !alive;
+      back.textContent = back.title = latest ? `Back to ${latest.title}` : "";
       const working = alive && (sending?.progress ?? model.get("_progress"));
       progress.hidden = !working;
       label.textContent = working ? working[0] : "";
       if (working && working[1] !== null) bar.value = working[1];
       else bar.removeAttribute("value");
-      const error = alive ? (ownError ?? model.get("_error")) : GONE;
+      const error = alive ? (ownError ?? model.get("_error")) : ended ? ENDED : LOST;
       const isNew = error && error !== alert.textContent;
       alert.hidden = !error;
       alert.textContent = error;
@@ -117,26 +129,41 @@ const widget: AnyWidget = {
       showing = new AbortController();
       const [lifetime, reference, element] = [showing.signal, model.get("explorer"), h("div")];
       fill(panes.explore, element);
-      if (reference) await (await host.getWidget(reference)).render({ el: element, signal: lifetime });
+      try {
+        if (reference) await (await host.getWidget(reference)).render({ el: element, signal: lifetime });
+      } catch (error) {
+        // The news of this explorer went down with the connection.
+        if (offer.isApp && wasLost && !lifetime.aborted) location.reload();
+        else if (!lifetime.aborted) throw error;
+      }
     }
 
     function showPage(): void {
       if (model.get("_page")) check.show(model.get("_page"));
     }
+    const showEarlier = () => open.show(model.get("_earlier"));
 
-    for (const trait of ["_page", "_step", "_error", "_progress"]) model.on(`change:${trait}`, update);
+    for (const trait of ["_page", "_step", "_error", "_progress", "_earlier"])
+      model.on(`change:${trait}`, update);
     model.on("change:_page", showPage);
+    model.on("change:_earlier", showEarlier);
     model.on("change:explorer", showExplorer);
     model.on("change:_step", () => {
       // The button that was pressed is hidden now, and would take the keyboard's place with it.
       main.focus({ preventScroll: true });
       window.scrollTo(0, 0);
     });
-    const followKernel = (isAlive: boolean) => {
-      alive = isAlive;
+    const catchUp = () => model.send({ type: "catch up", uploading: Boolean(sending) });
+    const followVisit = offer.isApp ? keepVisit(model, signal) : () => {};
+    const followKernel = (isAlive: boolean, hasEnded: boolean) => {
+      followVisit(isAlive, wasLost && hasEnded);
+      [alive, ended, wasLost] = [isAlive, hasEnded, true];
+      if (alive) catchUp();
       update();
     };
     watchKernel(model, followKernel, signal);
+    if (alive) catchUp();
+    guardAgainstLeaving(() => !ended && Boolean(offer.isApp ? sending : model.get("_page")), signal);
 
     // Anywhere else, the browser would leave the page to show the file.
     for (const type of ["dragover", "dragleave", "drop"] as const) {
@@ -149,6 +176,7 @@ const widget: AnyWidget = {
       window.addEventListener(type, listener, { signal });
     }
     showPage();
+    showEarlier();
     update();
     showExplorer();
   },
