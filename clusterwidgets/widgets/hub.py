@@ -117,8 +117,8 @@ class Hub:
                 (self._edit if is_edit else self.act)(lambda state: apply_shared(state, message), message)
             case "request":
                 self._answer(message)
-            case "scene":
-                self.pacer.add(["_scene"])
+            case "scene" | "catch up":
+                self._catch_up(message)
             case "withdraw":
                 self.jobs.cancel(message["lane"])
             case "complete":
@@ -129,6 +129,13 @@ class Hub:
                 self._edit(self._history.undo, recorded=False)
             case "redo":
                 self._edit(self._history.redo, recorded=False)
+
+    def _catch_up(self, message: Message) -> None:
+        """A page misses what is said while it loads, and just as its connection fails."""
+        with self._lock:
+            scene = ["_scene"] * (message.get("generation") != self.state.scene.generation)
+            shared = ["_cut", "_selection"] if scene or message["wasLost"] else []
+            self._widget.send_state([*scene, *shared, "_scores", "_status", "_progress"])
 
     def _answer(self, message: Message) -> None:
         state, name, arguments = self.state, message["name"], message["arguments"]

@@ -8,7 +8,7 @@ import type { CutPayload, ScenePayload, ScoreTable } from "../model/payload";
 import { Selection } from "../model/selection";
 import { Store } from "../model/store";
 import { mount } from "../views/mount";
-import { watchKernel } from "./kernel";
+import { kernelOf, watchKernel } from "./kernel";
 
 const GONE = "This needs Python, which is gone.";
 
@@ -144,9 +144,11 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     alive = isAlive;
     for (const reply of waiting.values()) reply({ error: GONE });
     waiting.clear();
+    if (alive) send({ type: "catch up", wasLost: true });
     store.showPythonLost(!alive);
   };
   watchKernel(model, followKernel, signal);
+  if (alive && kernelOf(model)) send({ type: "catch up", wasLost: false });
   return store;
 }
 
