@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 import pytest
 from browser.axe import violations
-from browser.hosts import eventually
+from browser.hosts import LAPTOP, eventually
 from playwright.sync_api import expect
 
 import clusterwidgets as cw
@@ -27,27 +27,30 @@ class App:
         self.origin = self.url.partition("/?")[0]
 
     @contextmanager
-    def visit(self):
+    def visit(self, url=None):
         """A page that must neither throw nor ask any other address for anything."""
-        with self.browser.new_context(viewport={"width": 1200, "height": 900}) as context:
+        url = url or self.url
+        origin = self.origin if url.startswith("file") else "http://" + urlsplit(url).netloc
+        with self.browser.new_context(viewport=LAPTOP) as context:
             page, trouble = context.new_page(), []
 
             def refuse(route):
                 trouble.append(route.request.url)
                 route.abort()
 
-            page.route(lambda url: url.startswith("http") and not url.startswith(self.origin), refuse)
+            page.route(lambda url: url.startswith("http") and not url.startswith(origin), refuse)
             page.on("pageerror", lambda error: trouble.append(error.message))
-            page.goto(self.url, timeout=120_000)
+            page.goto(url, timeout=120_000)
             page.wait_for_selector(".cw-app", timeout=120_000)
             yield page
             assert trouble == []
 
 
 @contextmanager
-def started(site, browser, folder, *words):
-    command = [sys.executable, site / "bin" / "clusterwidgets", "--no-browser", "--port=0", *words]
-    environment = {**os.environ, "PYTHONPATH": str(site)}
+def started(site, browser, folder, *words, program=None, **variables):
+    quiet = [] if "BROWSER" in variables else ["--no-browser"]
+    command = [sys.executable, program or site / "bin" / "clusterwidgets", *quiet, "--port=0", *words]
+    environment = {**os.environ, "PYTHONPATH": str(site), **variables}
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield App(process, browser)
@@ -142,17 +145,21 @@ def test_nothing_is_served_without_the_token_and_no_file_with_it(app, page):
     assert not any(urlsplit(app.url).query[6:] in " ".join(each.cmdline()) for each in processes)
 
 
-def test_a_second_visitor_starts_afresh_in_a_kernel_that_ends_with_the_page(app, page):
+def test_a_copied_address_carries_no_work_and_each_tab_has_its_own(app, page):
     upload(page, "first.csv", cw.datasets.iris().to_csv().encode())
     expect(page.get_by_role("heading", name="first.csv")).to_be_visible()
-    with app.visit() as other:
-        assert "first.csv" not in other.content()
+    with app.visit(page.url) as other:
+        assert other.url == page.url
+        expect(other.locator(".cw-drop")).to_be_visible()
         other.get_by_role("button", name="Cars").click()
         expect(other.locator(".cw-preview")).to_contain_text("Mazda")
-        expect(page.locator(".cw-preview")).not_to_contain_text("Mazda")
-        assert len(app.process.children()) == 2
-        other.goto("about:blank")
-        eventually(lambda: len(app.process.children()) == 1)
+        second = other.context.new_page()
+        second.goto(app.url)
+        expect(second.locator(".cw-drop")).to_be_visible()
+        for each, own, foreign in ((page, "first.csv", "Mazda"), (other, "Mazda", "first.csv")):
+            each.reload()
+            expect(each.locator(".cw-checking")).to_contain_text(own)
+            assert foreign not in each.content()
 
 
 def test_a_named_file_opens_an_idle_visit_ends_and_nothing_is_left(site, browser, tmp_path):
@@ -164,3 +171,28 @@ def test_a_named_file_opens_an_idle_visit_ends_and_nothing_is_left(site, browser
         eventually(lambda: not app.process.children())
     assert not folder.exists()
     assert os.listdir(tmp_path) == ["utilities.csv"]
+
+
+@pytest.mark.parametrize("system", ["plain", "snap", "wsl"])
+def test_the_browser_is_let_in_once_by_an_address_that_it_can_reach(site, browser, tmp_path, system):
+    home, tools, asked = tmp_path / "home", tmp_path / "tools", tmp_path / "asked"
+    home.mkdir()
+    tools.mkdir()
+    for name in ("browser", *["snap"] * (system == "snap")):
+        (tools / name).write_text(f'#!/bin/sh\necho "$1" > {asked}\n')
+        (tools / name).chmod(0o700)
+    variables = {"HOME": str(home), "PATH": str(tools), "BROWSER": str(tools / "browser")}
+    variables |= {"WSL_DISTRO_NAME": "Ubuntu"} if system == "wsl" else {}
+    with started(site, browser, tmp_path, **variables) as app:
+        address = ticket = eventually(lambda: asked.exists() and asked.read_text().strip())
+        assert urlsplit(app.url).query[6:] not in address
+        assert address.startswith(app.origin if system == "wsl" else "file://")
+        file = Path(urlsplit(address).path)
+        if system != "wsl":
+            assert file.parent.stat().st_mode & 0o077 == 0
+            assert (file.parent.parent == home and file.parent.name[0] != ".") == (system == "snap")
+            ticket = file.read_text().split('"')[1]
+        with app.visit(address) as page, browser.new_context() as latecomer:
+            expect(page.locator(".cw-drop")).to_be_visible()
+            assert latecomer.request.get(ticket).status == 403
+            assert not file.parent.exists()

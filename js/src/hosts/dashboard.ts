@@ -3,10 +3,10 @@
 import type { AnyWidget } from "@anywidget/types";
 import { checking } from "../dashboard/checking";
 import styles from "../dashboard/dashboard.css";
-import { guardAgainstLeaving, keepVisit } from "../dashboard/leaving";
 import { opening } from "../dashboard/opening";
 import type { Earlier, Offer, Send, Step } from "../dashboard/page";
 import { uploader } from "../dashboard/upload";
+import { keepVisit } from "../dashboard/visit";
 import { button } from "../draw/controls";
 import { fill, h } from "../draw/dom";
 import { themedRoot } from "../draw/root";
@@ -163,7 +163,6 @@ const widget: AnyWidget = {
     };
     watchKernel(model, followKernel, signal);
     if (alive) catchUp();
-    guardAgainstLeaving(() => !ended && Boolean(offer.isApp ? sending : model.get("_page")), signal);
 
     // Anywhere else, the browser would leave the page to show the file.
     for (const type of ["dragover", "dragleave", "drop"] as const) {

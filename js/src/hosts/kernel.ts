@@ -112,8 +112,7 @@ export function watchKernel(
   const kernel = kernelOf(model);
   if (ended) changed(false, true);
   if (ended || !kernel?.statusChanged) return;
-  // Capturing, to come before Voila, which closes the connection on this event.
-  window.addEventListener("beforeunload", leaveField, { capture: true });
+  window.addEventListener("beforeunload", leaveField);
   let told = "true false";
   const check: Slot<Message | undefined> = (_, news) => {
     // Of a kernel that the server shuts down for being idle, Voila hears nothing else.

@@ -1,4 +1,4 @@
-/** What becomes of the work when its page goes: the twin of `app/visits.py`. */
+/** The page's side of `app/visits.py`. */
 
 import type { AnyModel } from "@anywidget/types";
 import { kernelOf } from "../hosts/kernel";
@@ -18,17 +18,4 @@ export function keepVisit(model: AnyModel, signal: AbortSignal) {
     // The server does not keep an unused visit for a page that is away, as a new one is just the same.
     if (endedMeanwhile && !used && !kernelOf(model)?.isDisposed) location.reload();
   };
-}
-
-/** Voila cuts off the kernel when a page is about to go, even if it then stays. So it is told once the page has gone. */
-export function guardAgainstLeaving(wouldLoseWork: () => boolean, signal: AbortSignal): void {
-  if (!document.body.dataset.voila) return;
-  const ask = (event: Event) => {
-    if (!event.isTrusted) return;
-    event.stopImmediatePropagation();
-    if (wouldLoseWork()) event.preventDefault();
-  };
-  window.addEventListener("beforeunload", ask, { capture: true, signal });
-  window.addEventListener("pagehide", () => window.dispatchEvent(new Event("beforeunload")), { signal });
-  window.addEventListener("pageshow", (event) => event.persisted && location.reload(), { signal });
 }
