@@ -150,7 +150,9 @@ class Hub:
 
         # A keyword means the same in a scene that the browser has yet to see; a position or a node does not.
         timeless = name == "configure" and "columns" not in arguments
-        if message["generation"] != state.scene.generation and not timeless:
+        # A page asks again after a lost connection, but a change must not be made twice.
+        is_made = message.get("again") and name in (*CHANGES, *EDITS, "remedy")
+        if is_made or (message["generation"] != state.scene.generation and not timeless):
             refuse(Cancelled())
         elif name in CHANGES or name == "remedy":
             self._change(state, name, arguments, reply)

@@ -48,7 +48,7 @@ function keepScene(model: AnyModel): Promise<void> {
 function connect(model: AnyModel, signal?: AbortSignal): Store {
   // Several pages may show one kernel's widget, and each hears the replies to all of them.
   const client = Math.random().toString(36).slice(2);
-  let alive = true;
+  let [alive, ended] = [true, false];
   const send = (message: object) => {
     const { json, buffers } = pack({ ...message, client, generation: store.scene.payload.generation });
     try {
@@ -66,8 +66,14 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     display: channel("display"),
   };
 
-  const waiting = new Map<string, (reply: Reply) => void>();
+  const waiting = new Map<string, { request: object; hear: (reply: Reply) => void }>();
   let requests = 0;
+  /** While the connection is down, Jupyter holds the request back. */
+  const ask = (request: object, hear: (reply: Reply) => void) => {
+    const id = `${client} ${requests++}`;
+    waiting.set(id, { request, hear });
+    send({ type: "request", id, ...request });
+  };
   const host: Host = {
     get hasPython() {
       return alive;
@@ -77,22 +83,20 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     command: (type) => send({ type }),
     request: <Result>(name: string, args: object, lane = name) =>
       new Promise<Result | null>((resolve, reject) => {
-        if (!alive) return reject(new Error(GONE));
-        const id = `${client} ${requests++}`;
-        waiting.set(id, ({ result, error, remedies }) =>
-          error ? reject(new Refusal(error, remedies)) : resolve((result ?? null) as Result),
-        );
+        if (ended) return reject(new Error(GONE));
         // The answer must be about what is on screen.
         channels.cut.flush();
         channels.display.flush();
-        send({ type: "request", id, name, lane: `${client} ${lane}`, arguments: args });
+        ask({ name, lane: `${client} ${lane}`, arguments: args }, ({ result, error, remedies }) =>
+          error ? reject(new Refusal(error, remedies)) : resolve((result ?? null) as Result),
+        );
       }),
   };
   const store: Store = new Store(host);
   model.on("msg:custom", (json: unknown, buffers: DataView[]) => {
     const reply = unpack<Reply>({ json, buffers });
     if (reply.id === undefined) return store.setStatus({ error: reply.error });
-    waiting.get(reply.id)?.(reply);
+    waiting.get(reply.id)?.hear(reply);
     waiting.delete(reply.id);
   });
 
@@ -140,11 +144,15 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     model.set("_edits_seen", store.status.edits);
     model.save_changes();
   });
-  const followKernel = (isAlive: boolean) => {
-    alive = isAlive;
-    for (const reply of waiting.values()) reply({ error: GONE });
-    waiting.clear();
+  const followKernel = (isAlive: boolean, hasEnded: boolean) => {
+    [alive, ended] = [isAlive, hasEnded];
     if (alive) send({ type: "catch up", wasLost: true });
+    // Their answers may have gone down with the connection.
+    for (const [id, { request, hear }] of alive ? [] : [...waiting]) {
+      waiting.delete(id);
+      if (ended) hear({ error: GONE });
+      else ask({ ...request, again: true }, hear);
+    }
     store.showPythonLost(!alive);
   };
   watchKernel(model, followKernel, signal);
