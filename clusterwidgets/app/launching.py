@@ -10,6 +10,7 @@ import webbrowser
 from pathlib import Path
 
 import tornado.ioloop
+from jupyter_server.auth.decorator import allow_unauthenticated
 from jupyter_server.base.handlers import JupyterHandler
 
 TICKET_SECONDS = 300
@@ -45,6 +46,7 @@ class Ticket:
 
 
 class Entrance(JupyterHandler):
+    @allow_unauthenticated
     def get(self, secret: str) -> None:
         if self.settings["ticket"].admits(secret) and not self.current_user:
             identities = self.identity_provider

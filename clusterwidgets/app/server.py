@@ -15,6 +15,7 @@ import tornado.ioloop
 import tornado.netutil
 import tornado.web
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from traitlets.config import Config
 from voila.app import Voila
 
@@ -44,7 +45,9 @@ class ThisPython(KernelSpecManager):
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
         from ipykernel.kernelspec import get_kernel_dict
 
-        return KernelSpec(**get_kernel_dict(["--HistoryManager.enabled=False"]))
+        # Its own log would hold a traceback for each message that a page sends again.
+        arguments = ["--HistoryManager.enabled=False", "--IPKernelApp.log_level=CRITICAL"]
+        return KernelSpec(**get_kernel_dict(arguments))
 
 
 class Locked(tornado.web.RequestHandler):
@@ -64,6 +67,8 @@ class Server(Voila):
             ("/login", Locked),
             ("/enter/(.*)", Entrance),
             ("/voila/api/(used|shutdown)/(.*)", Word),
+            # Voila's own misreads what is due to a connection that was replaced, and fills the memory.
+            (r"/api/kernels/(?P<kernel_id>[\w-]+)/channels", KernelWebsocketHandler),
             ("/", Page, notebook),
             *others,
         ]
@@ -160,8 +165,9 @@ def serve(file: str | None, *, ip: str, port: int, limit: float, idle: float, no
         templates = [str(Path(__file__).parent / "jupyter"), os.environ.get("JUPYTER_PATH")]
         os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, templates))
         os.environ["IPYTHONDIR"] = os.environ["JUPYTER_RUNTIME_DIR"] = name
-        # Tornado would log the traceback of each refused request.
-        logging.getLogger("tornado").setLevel(logging.CRITICAL)
+        # These would log the traceback of each refused request, and of each lost connection.
+        for library in ("tornado", "asyncio"):
+            logging.getLogger(library).setLevel(logging.CRITICAL)
         config = _configuration(notebook.parent, ip, max(round(idle * 60), 1))
         server = Server(config=config, ip=ip, port=port, open_browser=not no_browser)
         server.initialize([str(notebook)])

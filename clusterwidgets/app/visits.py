@@ -75,6 +75,8 @@ class Page(TornadoVoilaHandler):
     @tornado.web.authenticated
     async def get(self) -> None:
         visits: Visits = self.settings["visits"]
+        # Reading this sets the cookie without which no `Word` is let in.
+        self.xsrf_token  # noqa: B018
         name = self.get_argument("visit", "")
         visit = visits.by_key.get(key := (self.current_user.username, name))
         if not name:
@@ -112,5 +114,5 @@ class Word(JupyterHandler):
         for visit in self.settings["visits"].by_key.values():
             if visit.kernel == kernel:
                 visit.is_used |= word == "used"
-                visit.is_closed = word == "shutdown"
+                visit.is_closed |= word == "shutdown"
         self.set_status(204)

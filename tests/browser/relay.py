@@ -7,7 +7,7 @@ from contextlib import suppress
 
 class Relay:
     def __init__(self, port):
-        self._port, self._sockets = port, []
+        self._port, self._sockets, self._deaf = port, [], set()
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.is_up = True
@@ -16,15 +16,21 @@ class Relay:
         threading.Thread(target=self._accept, daemon=True).start()
 
     def cut(self):
+        """If the way up is losing bytes, the server does not hear of this either."""
         self.is_up = False
-        while self._sockets:
-            _end(self._sockets.pop())
+        for near, far in self._sockets:
+            if "up" in self.losing:
+                self._deaf.add(far)
+            else:
+                _end(far)
+            _end(near)
 
     def mend(self):
         self.is_up, self.losing = True, ()
 
     def close(self):
         _end(self._listener)
+        self.losing = ()
         self.cut()
 
     def _accept(self):
@@ -34,7 +40,7 @@ class Relay:
                     near.close()
                     continue
                 far = socket.create_connection(("127.0.0.1", self._port))
-                self._sockets += [near, far]
+                self._sockets.append((near, far))
                 for route in ((near, far, "up"), (far, near, "down")):
                     threading.Thread(target=self._carry, args=route, daemon=True).start()
 
@@ -43,7 +49,8 @@ class Relay:
             while data := source.recv(1 << 16):
                 if way not in self.losing:
                     target.sendall(data)
-            target.shutdown(socket.SHUT_WR)
+            if target not in self._deaf:
+                target.shutdown(socket.SHUT_WR)
 
 
 def _end(each):

@@ -60,7 +60,7 @@ def handle(page):
 def export(page, kind):
     press(page, "Export")
     with page.expect_download() as download:
-        press(page, kind)
+        press(page, f"Download {kind}")
     page.keyboard.press("Escape")
     return Path(download.value.path()).read_bytes()
 
@@ -208,7 +208,7 @@ def test_steps_back_and_wrong_files_keep_the_work_and_its_file_opens_again(site,
         assert_kept(page)
 
         upload(page, "paper.pdf", b"%PDF-1.7\n\0\1\2")
-        expect(page.get_by_role("alert")).to_contain_text("PDF")
+        expect(page.get_by_role("alert")).to_contain_text("This is not a CSV")
         press(page, "Back to arrests.csv")
         assert_kept(page)
         upload(page, "wrong.csv", cw.datasets.iris().to_csv().encode())

@@ -5,11 +5,16 @@ import { kernelOf } from "../hosts/kernel";
 
 /** Tells the server once there is work to keep. The function that it returns must hear of the connection. */
 export function keepVisit(model: AnyModel, signal: AbortSignal) {
-  let used = false;
-  const tell = () => navigator.sendBeacon(`/voila/api/used/${kernelOf(model)?.id}`);
+  let [used, isKnown] = [false, false];
+  const tell = async () => {
+    if (isKnown) return;
+    const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
+    const options = { method: "POST", headers, keepalive: true };
+    isKnown = (await fetch(`/voila/api/used/${kernelOf(model)?.id}`, options).catch(() => null))?.ok ?? false;
+  };
   const use = () => {
-    if (!used) tell();
     used = true;
+    tell();
   };
   for (const type of ["pointerdown", "click", "keydown", "change", "drop"])
     window.addEventListener(type, use, { capture: true, signal });
