@@ -30,7 +30,7 @@ class Work:
     @property
     def summary(self) -> dict[str, str]:
         table, state = self.draft.table, self.state
-        parts = [table is not None and counted(len(table), "row"), state and counted(state.cut.k, "cluster")]
+        parts = [table is not None and counted(len(table), "row"), state and counted(state.partition.k, "cluster")]
         return {"title": self.draft.name, "text": ", ".join(filter(None, parts))}
 
 

@@ -116,8 +116,10 @@ def test_what_is_done_as_the_connection_fails_happens_once(app, relay):
         relay.losing = ("up", "down")
         page.keyboard.press("Enter")
         page.wait_for_timeout(300)
+        place = handle(page).bounding_box()
         relay.cut()
         expect(page.get_by_role("alert")).to_contain_text("The connection is lost. Your work is kept")
+        assert handle(page).bounding_box() == place
         page.wait_for_timeout(2000)
         relay.mend()
         expect(page.get_by_role("alert")).to_have_count(0)

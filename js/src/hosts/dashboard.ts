@@ -20,7 +20,7 @@ const STEPS: [Step, string][] = [
   ["check", "Check"],
   ["explore", "Explore and export"],
 ];
-const LOST = "The connection is lost. Your work is kept, and this page goes on as soon as it is back.";
+const LOST = "The connection is lost. Your work is kept unless the server has stopped. Trying again…";
 const ENDED = "This visit has ended. Reload the page to start again.";
 
 const widget: AnyWidget = {
@@ -81,6 +81,8 @@ const widget: AnyWidget = {
       button("", () => send({ type: "return", to: 0 })),
       { className: "cw-back" },
     );
+    // In the header, so that a short outage moves nothing under the pointer.
+    const lost = h("span", { class: "cw-offline", role: "alert" });
     const [label, bar] = [h("span"), h("progress", { max: 1, "aria-label": "Progress" })];
     const progress = h("div", { class: "cw-working", role: "status" }, label, bar, button("Cancel", cancel));
     const alert = h("div", { class: "cw-error", role: "alert" });
@@ -92,6 +94,7 @@ const widget: AnyWidget = {
         h("h1", {}, "clusterwidgets"),
         h("nav", { "aria-label": "Steps" }, ...steps),
         name,
+        lost,
         back,
         progress,
       ),
@@ -111,12 +114,14 @@ const widget: AnyWidget = {
       const latest: Earlier | undefined = model.get("_earlier")[0];
       back.hidden = !latest || current !== "check" || !alive;
       back.textContent = back.title = latest ? `Back to ${latest.title}` : "";
+      lost.hidden = alive || ended;
+      lost.textContent = lost.hidden ? "" : LOST;
       const working = alive && (sending?.progress ?? model.get("_progress"));
       progress.hidden = !working;
       label.textContent = working ? working[0] : "";
       if (working && working[1] !== null) bar.value = working[1];
       else bar.removeAttribute("value");
-      const error = alive ? (ownError ?? model.get("_error")) : ended ? ENDED : LOST;
+      const error = ended ? ENDED : (ownError ?? model.get("_error"));
       const isNew = error && error !== alert.textContent;
       alert.hidden = !error;
       alert.textContent = error;
