@@ -38,7 +38,7 @@ class Dashboard(anywidget.AnyWidget):
     _page = traitlets.Dict(None, allow_none=True).tag(sync=True)
     _step = traitlets.Unicode("open").tag(sync=True)
     _error = traitlets.Unicode(None, allow_none=True).tag(sync=True)
-    _earlier = traitlets.List().tag(sync=True)
+    _earlier = traitlets.List[Message]().tag(sync=True)
     # A label and a fraction, which is None where it is not known.
     _progress = traitlets.Any(None, allow_none=True).tag(sync=True)
 
@@ -86,7 +86,8 @@ class Dashboard(anywidget.AnyWidget):
             if uploading:
                 self.send(self._receipt)
             elif self._upload:
-                self._upload, self._error = None, f"{self._upload.name} had not all arrived. Choose it again."
+                self._error = f"{self._upload.name} had not all arrived. Choose it again."
+                self._upload = None
             self.send_state(["explorer", "_page", "_step", "_error", "_progress", "_earlier"])
 
     def _act(self, message: Message, buffers: list[memoryview]) -> None:
@@ -154,7 +155,7 @@ class Dashboard(anywidget.AnyWidget):
 
         def done(result: tuple[Work, Draft, Message]) -> None:
             work, draft, page = result
-            explorer = work.state and ClusterExplorer(work.state)
+            explorer = ClusterExplorer(work.state) if work.state else None
             with self.hold_sync():
                 self._aside = put_aside(self._work(), [each for each in self._aside if each is not work])
                 self._earlier = [each.summary for each in self._aside]

@@ -29,9 +29,10 @@ class Work:
 
     @property
     def summary(self) -> dict[str, str]:
-        table, state = self.draft.table, self.state
-        parts = [table is not None and counted(len(table), "row"), state and counted(state.partition.k, "cluster")]
-        return {"title": self.draft.name, "text": ", ".join(filter(None, parts))}
+        parts = [] if self.draft.table is None else [counted(len(self.draft.table), "row")]
+        if self.state:
+            parts.append(counted(self.state.partition.k, "cluster"))
+        return {"title": self.draft.name, "text": ", ".join(parts)}
 
 
 def opened(name: str, content: bytes) -> Work:
