@@ -1,5 +1,20 @@
+import { textWidth } from "./text";
 import { h } from "./dom";
 import { type Box, fontOf, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
+
+interface Shortened {
+  whole: string;
+  covers(x: number, y: number): boolean;
+}
+
+const shortened = new WeakMap<Element, Shortened[]>();
+
+/** The tooltip of a name that one of a plot's canvases shows shortened at a point. */
+export function wholeNameAt(plot: Element, { x, y }: { x: number; y: number }) {
+  const labels = [...plot.children].flatMap((canvas) => shortened.get(canvas) ?? []);
+  const found = labels.find(({ covers }) => covers(x, y));
+  return found && { title: found.whole, lines: [] };
+}
 
 export class CanvasPainter implements Painter {
   constructor(
@@ -8,6 +23,7 @@ export class CanvasPainter implements Painter {
   ) {
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     context.lineJoin = "round";
+    shortened.set(context.canvas, []);
   }
 
   private snap(length: number): number {
@@ -80,6 +96,13 @@ export class CanvasPainter implements Painter {
     context.fillStyle = style.color;
     context.fillText(text, 0, baseline);
     context.restore();
+    if (!style.whole || style.whole === text) return;
+    const covers = (px: number, py: number) => {
+      const own = new DOMMatrix().rotate(-(style.rotate ?? 0)).transformPoint({ x: px - x, y: py - y });
+      const along = own.x / textWidth(text, style) + { left: 0, center: 0.5, right: 1 }[style.align ?? "left"];
+      return along >= 0 && along <= 1 && Math.abs(own.y) <= 0.6 * (style.size ?? TEXT_SIZE);
+    };
+    shortened.get(context.canvas)?.push({ whole: style.whole, covers });
   }
 
   image(source: HTMLCanvasElement, to: Box, options: { from?: Box; alpha?: number } = {}): void {

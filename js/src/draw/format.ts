@@ -3,12 +3,12 @@ import { format, precisionFixed } from "d3-format";
 
 export const formatCount = format(",");
 
-/** About `digits` significant digits, without dropping any of a whole number's. */
+/** About `digits` significant digits, without dropping any of a whole number's. Four may be a year: no comma. */
 export function formatNumber(value: number, digits = 3): string {
   const size = Math.abs(value);
   if (Number.isNaN(value)) return "missing";
   if (size !== 0 && (size < 1e-4 || size >= 1e12)) return format(`.${digits - 1}~e`)(value);
-  return format(size >= 10 ** (digits - 1) ? ",.0f" : `,.${digits}~r`)(value);
+  return format((size < 9999.5 ? "" : ",") + (size >= 10 ** (digits - 1) ? ".0f" : `.${digits}~r`))(value);
 }
 
 /** As few characters as will do: 6.5M, 0.04, 2e-7. */
@@ -17,7 +17,7 @@ export function formatBriefly(value: number, digits: number): string {
   if (size !== 0 && (size < 0.001 || size >= 1e15)) return format(".0e")(value);
   return size >= 1e4
     ? format(`.${digits}~s`)(value).replace("G", "B")
-    : formatNumber(value, digits).replace(",", "");
+    : formatNumber(value, digits);
 }
 
 export const formatShare = format(".0%");

@@ -25,6 +25,8 @@ export interface TextStyle {
   rotate?: number;
   /** An outline in this colour keeps the text readable over marks. */
   halo?: string;
+  /** The name that the text may be short for. */
+  whole?: string;
   alpha?: number;
 }
 

@@ -1,3 +1,4 @@
+import { textWidth } from "./text";
 import { h } from "./dom";
 import { type Box, FONT, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
 
@@ -26,6 +27,9 @@ export class SvgPainter implements Painter {
   readonly forPrint = true;
   /** Every colour that has filled or outlined a mark. */
   readonly colors = new Set<string>();
+  /** The names that were shortened, and how many pixels the worst lacks across and down. */
+  readonly shortened = new Map<string, string>();
+  readonly lack = [0, 0];
   private readonly top = element("g", { "stroke-linejoin": "round", "font-family": FONT });
   private parent = this.top;
   /** Images are encoded only once the drawing that they belong to is finished. */
@@ -74,7 +78,13 @@ export class SvgPainter implements Painter {
 
   text(text: string, x: number, y: number, style: TextStyle): void {
     if (!text || !Number.isFinite(x + y)) return;
-    const { size = TEXT_SIZE, alpha = 1, halo } = style;
+    const { size = TEXT_SIZE, alpha = 1, halo, whole = text } = style;
+    if (whole !== text) {
+      this.shortened.set(whole, text);
+      const missing = textWidth(whole, style) - textWidth(text, style);
+      for (const side of !style.rotate ? [0] : style.rotate === -90 ? [1] : [0, 1])
+        this.lack[side] = Math.max(this.lack[side], missing);
+    }
     const shared = {
       x,
       y: y + 0.35 * size,

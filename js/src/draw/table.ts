@@ -1,3 +1,4 @@
+import { nameLabels } from "./names";
 import { h } from "./dom";
 import { formatNumber } from "./format";
 
@@ -12,15 +13,20 @@ export interface Table {
 }
 
 export interface TableOptions {
-  rowHeading?(label: string, row: number): Node | string;
-  columnHeading?(label: string, column: number): Node | string;
+  rowHeading?: (label: string, row: number) => Node | string;
+  columnHeading?: (label: string, column: number) => Node | string;
   /** Called with each finished cell, to shade it, rewrite it or give it a handler. */
   decorate?(cell: HTMLElement, value: Cell, row: number, column: number): void;
 }
 
+const ROW_HEADING = 150;
+const COLUMN_HEADING = 130;
+
 /** For summaries of up to a few hundred rows; it scrolls under fixed headings. */
 export function dataTable(label: string, table: Table, options: TableOptions = {}): HTMLElement {
-  const { rowHeading = (text) => text, columnHeading = (text) => text, decorate } = options;
+  const { decorate } = options;
+  const { rowHeading = nameLabels(table.index, ROW_HEADING) } = options;
+  const { columnHeading = nameLabels(table.headings, COLUMN_HEADING) } = options;
   const headings = table.headings.map((text, column) =>
     text ? h("th", { scope: "col" }, columnHeading(text, column)) : h("td", {}, columnHeading(text, column)),
   );
@@ -39,7 +45,3 @@ export function dataTable(label: string, table: Table, options: TableOptions = {
   return h("div", attributes, h("table", {}, head, h("tbody", {}, ...rows)));
 }
 
-/** For a heading that may be cut short. */
-export function titled(text: string): HTMLElement {
-  return h("span", { title: text }, text);
-}

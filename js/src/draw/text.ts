@@ -1,9 +1,9 @@
 /** Measuring, shortening and placing text, so that labels never overlap. */
 
-import { type Box, fontOf, type Painter, type TextStyle } from "./painter";
+import { type Box, fontOf, type Painter, TEXT_SIZE, type TextStyle } from "./painter";
 import { inkOn, type Theme } from "./theme";
 
-type Font = Pick<TextStyle, "size" | "bold">;
+export type Font = Pick<TextStyle, "size" | "bold">;
 
 const widths = new Map<string, number>();
 let ruler: CanvasRenderingContext2D | undefined;
@@ -21,14 +21,14 @@ export function textWidth(text: string, font: Font = {}): number {
   return width;
 }
 
-/** Shortened in the middle, since long names tend to differ at one end or the other. */
-export function fitted(text: string, room: number, font: Font = {}): string {
+/** A text that stands alone, shortened in the middle. Names in a list go through `names.ts`. */
+export function fitted(text: string, room: number, font: Font = {}, tailShare = 0.4): string {
   const full = textWidth(text, font);
   if (full <= room) return text;
   const letters = Array.from(text);
   for (let kept = Math.floor((letters.length * room) / full); kept > 1; kept--) {
     // A very short stump reads better as a beginning.
-    const tail = kept < 7 ? 0 : Math.floor(kept * 0.4);
+    const tail = kept < 7 ? 0 : Math.floor(kept * tailShare);
     const short = [...letters.slice(0, kept - tail), "…", ...letters.slice(letters.length - tail)].join("");
     if (textWidth(short, font) <= room) return short;
   }
@@ -73,6 +73,29 @@ export class Room {
         return [x + dx * reach, y + dy * reach];
     }
     return null;
+  }
+}
+
+const LEADERS = [14, 24, 36, 50];
+
+/** Names a point from the nearest free place. From further off, if it `mayRoam`, a line leads to the point. */
+export function paintBeside(
+  painter: Painter,
+  room: Room,
+  text: string,
+  { x, y }: { x: number; y: number },
+  style: TextStyle,
+  angle: number,
+  mayRoam = true,
+): void {
+  for (const gap of [5, ...(mayRoam ? LEADERS : [])]) {
+    const at = room.beside(x, y, textWidth(text, style) + 2, (style.size ?? TEXT_SIZE) + 1.5, gap, angle);
+    if (!at) continue;
+    const reach = Math.hypot(at[0] - x, at[1] - y);
+    const along = (length: number) => [x + ((at[0] - x) * length) / reach, y + ((at[1] - y) * length) / reach];
+    if (gap > 5) painter.path([...along(4), ...along(gap)], { stroke: style.color, alpha: 0.6 });
+    painter.text(text, ...at, { ...style, align: "center" });
+    return;
   }
 }
 

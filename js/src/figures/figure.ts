@@ -1,5 +1,6 @@
 /** A view, or the grid of them, as a picture for print. */
 
+import { withSpareRoom } from "../draw/names";
 import { h } from "../draw/dom";
 import { formatCount, formatNumber } from "../draw/format";
 import { Plot } from "../draw/plot";
@@ -12,6 +13,8 @@ import type { Mounted } from "./mounted";
 import { trace } from "./trace";
 
 const MARGIN = 10;
+const SLACK = 16;
+const MOST_SPARE = 600;
 /** A figure is at least this large, however little room it has on screen. */
 const GRID_WIDTH = 1040;
 const VIEW = { width: 680, height: 440 };
@@ -49,6 +52,7 @@ function posed<Result>(
   { root, context, wear }: Mounted,
   view: HTMLElement,
   theme: Theme,
+  [wider, taller]: number[],
   draw: () => Result,
 ) {
   const { store, theme: onScreen } = context;
@@ -61,27 +65,31 @@ function posed<Result>(
     for (const element of root.querySelectorAll<HTMLElement>(".cw-plot")) Plot.of(element)?.measure();
   };
   const { offsetWidth, offsetHeight } = view;
+  const names = [...view.querySelectorAll<HTMLElement>(".cw-name")].map((element) => ({ element, short: element.textContent }));
   const heading = h("div", { class: "cw-tools" }, h("h3", {}, titleOf(view)));
   try {
     store.hover = null;
     root.classList.add("cw-posing");
     root.classList.toggle("cw-by-branch", !store.isStraight);
-    root.style.minWidth = `${GRID_WIDTH}px`;
+    root.style.minWidth = `${GRID_WIDTH + 2 * wider}px`;
+    if (taller) root.style.setProperty("--cw-spare", `${taller}px`);
+    for (const { element } of names) element.textContent = element.title;
     setColors(root, theme);
     wear(theme);
     if (!view.matches(".cw-grid")) {
       if (!view.querySelector("h3")) view.prepend(heading);
       const least = view.matches(CRAMPED) ? VIEW.height : 0;
       const fills = view.querySelector(".cw-plot, .cw-schedule");
-      const height = fills ? `${Math.max(offsetHeight, least)}px` : "auto";
+      const height = fills ? `${Math.max(offsetHeight, least) + taller}px` : "auto";
       view.classList.add("cw-alone");
-      Object.assign(view.style, { flex: "none", width: `${Math.max(offsetWidth, VIEW.width)}px`, height });
+      Object.assign(view.style, { flex: "none", width: `${Math.max(offsetWidth, VIEW.width) + 2 * wider}px`, height });
     }
     measure();
-    return draw();
+    return withSpareRoom(Math.max(wider, taller), draw);
   } finally {
     store.hover = hover;
     heading.remove();
+    for (const { element, short } of names) element.textContent = short;
     view.classList.remove("cw-alone");
     root.classList.remove("cw-posing", "cw-by-branch");
     [root.style.cssText, view.style.cssText] = [rootStyle, viewStyle];
@@ -93,7 +101,11 @@ function posed<Result>(
 
 export function figureOf(mounted: Mounted, view: HTMLElement, theme: Theme, captioned = true): SVGSVGElement {
   const { store } = mounted.context;
-  return posed(mounted, view, theme, () => {
+  // A trial finds how much room the names lack, and the figure grows by that.
+  const trial = new SvgPainter();
+  posed(mounted, view, theme, [0, 0], () => trace(trial, view, MARGIN));
+  const spare = trial.lack.map((pixels) => pixels && Math.min(Math.ceil(pixels) + SLACK, MOST_SPARE));
+  return posed(mounted, view, theme, spare, () => {
     // A pager learns what it shows only as its plot is painted.
     if (view.querySelector('[class*="pager"]')) trace(new SvgPainter(), view, MARGIN);
     const painter = new SvgPainter();
@@ -106,6 +118,7 @@ export function figureOf(mounted: Mounted, view: HTMLElement, theme: Theme, capt
     if (showsClusters) key.clusters(store);
     if (annotation && !view.querySelector(".cw-legend") && view.matches('[data-view="parallel"]'))
       key.annotation(annotation);
+    key.sentence([...painter.shortened].map(([whole, short]) => `${short} is ${whole}`).join("; "));
     if (captioned) key.sentence(caption(store));
     const [width, height] = [right + MARGIN, key.bottom + MARGIN].map(Math.ceil);
     return painter.finish(titleOf(view), width, height, theme.background);

@@ -1,3 +1,4 @@
+import { roomForNames } from "../draw/names";
 import { paintColorBar } from "../draw/axes";
 import { bitmap } from "../draw/canvas-painter";
 import { h } from "../draw/dom";
@@ -59,7 +60,7 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
   ]);
   const rangeOf = memo(colorRange);
   const axes = (): [LeafAxis, LeafAxis] => [
-    new LeafAxis(context, LEAVES_LEFT, plot.width - LEAVES_RIGHT - (alone ? NAMES_GUTTER : 0)),
+    new LeafAxis(context, LEAVES_LEFT, plot.width - LEAVES_RIGHT - (alone ? roomForNames(NAMES_GUTTER) : 0)),
     new LeafAxis(context, ...rowSpan(plot)),
   ];
   const tiles = followViewport<Tile>(context, plot, {

@@ -18,9 +18,10 @@ const MOST_CUTS = 200;
 /** One band for each k. The gap between two neighbouring leaves is filled while they share a cluster. */
 export function icicle(context: Context): HTMLElement {
   const { store } = context;
-  const chosen = context.chosen as { horizontal?: boolean; range?: number[] };
-  const horizontal = () => chosen.horizontal ?? false;
-  const range = () => chosen.range ?? [1, 15];
+  const { chosen } = context;
+  const horizontal = () => chosen["icicle horizontal"] === true;
+  const range = () =>
+    [1, 15].map((usual, end) => Math.round(Number((chosen["icicle range"] as number[])?.[end])) || usual);
   const plot: Plot = new Plot(context, "Icicle plot", [
     { topics: ["viewport", "selection"], paint },
     { topics: ["cut", "viewport", "hover"], paint: paintCut },
@@ -98,14 +99,14 @@ export function icicle(context: Context): HTMLElement {
 
   const ends = ["From k", "to"].map((label, end) => {
     const onchange = () => {
-      chosen.range = range().with(end, Math.round(input.valueAsNumber) || range()[end]);
+      chosen["icicle range"] = range().with(end, Math.round(input.valueAsNumber) || range()[end]);
       plot.repaint();
     };
     const input = h("input", { type: "number", min: 1, value: range()[end], onchange });
     return field(label, input);
   });
   const turn = checkbox("Horizontal", horizontal(), (checked) => {
-    chosen.horizontal = checked;
+    chosen["icicle horizontal"] = checked;
     stretch();
     plot.repaint();
   });

@@ -6,7 +6,7 @@ import type { Painter } from "../draw/painter";
 import { type Context, follow, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
 import type { Target } from "../draw/target";
-import { fitted, textWidth } from "../draw/text";
+import { longestOf, roomForNames, shortener } from "../draw/names";
 import { ramp, type Theme } from "../draw/theme";
 import { newLane } from "../model/host";
 import { memo } from "../model/memo";
@@ -66,7 +66,8 @@ export function matrix(context: Context): HTMLElement {
     (tile: MatrixTile | null, { tree, isFlat }: Scene, viewport: Span, display: Display, ...size: Span) => {
       const [width, height] = size;
       const variables = tile?.variables ?? [];
-      const gutter = clamp(Math.max(0, ...variables.map(({ name }) => textWidth(name))) + 10, 12, width / 5);
+      const longest = longestOf(variables.map(({ name }) => name));
+      const gutter = clamp(longest + 10, 12, roomForNames(width / 5));
       const leaves = new LeafAxis(context, SIDE_TREE, width - gutter);
       const names = leaves.names(84);
       const heights = new HeightAxis(tree, display.heightScale, viewport, 10, isFlat ? 0 : TOP_TREE);
@@ -98,8 +99,10 @@ export function matrix(context: Context): HTMLElement {
     }
     const style = { color: theme.text, size: Math.min(down.step, 10.5) };
     if (down.step >= 7) {
-      whole.variables.forEach(({ name }, row) => {
-        painter.text(fitted(name, gutter - 6, style), leaves.to + 5, down.pixel(row + 0.5), style);
+      const all = whole.variables.map(({ name }) => name);
+      const short = shortener(all, gutter - 6, style);
+      all.forEach((name, row) => {
+        painter.text(short(name), leaves.to + 5, down.pixel(row + 0.5), { ...style, whole: name });
       });
     }
     if (names) leaves.paintNames(new Oriented(painter, false), names, down.to + 5);

@@ -33,17 +33,16 @@ export function outputs(context: Context): HTMLElement {
         cell.style.background = `linear-gradient(to right, ${bar} ${100 * value}%, transparent 0)`;
         cell.style.minWidth = "140px";
       };
-      const rowHeading = (text: string) =>
-        byCluster ? clusterDisc(store.clustering, Number(text) - 1) : text;
+      const disc = (text: string) => clusterDisc(store.clustering, Number(text) - 1);
+      const headings = table.headings.map((text) => text.replace(/_(of|by)_/, " $1 "));
       const note = cut && h("small", {}, "The first part; ex.partition.tables() has it all.");
       return h(
         "div",
         {},
         h("b", {}, title),
-        dataTable(title, table, {
+        dataTable(title, { ...table, headings }, {
           decorate,
-          rowHeading,
-          columnHeading: (text) => text.replace(/_(of|by)_/, " $1 "),
+          rowHeading: byCluster ? disc : undefined,
         }),
         note,
       );

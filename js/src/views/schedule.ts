@@ -1,3 +1,5 @@
+import { nameLabels } from "../draw/names";
+import { textWidth } from "../draw/text";
 import { fill, h } from "../draw/dom";
 import { formatCount, formatNumber } from "../draw/format";
 import { beforeFrame } from "../draw/frame";
@@ -24,6 +26,7 @@ const EXPLANATIONS = [
 ];
 const ROW_HEIGHT = 22;
 const PAGE_ROWS = 500;
+const FONT = { size: 12 };
 
 /** Only the stages in view exist as elements. The last pages come first, as cuts are usually there. */
 export function schedule({ store, signal }: Context): HTMLElement {
@@ -58,14 +61,15 @@ export function schedule({ store, signal }: Context): HTMLElement {
     return [pages.get(index), stages - k - first];
   }
 
-  function row(k: number): HTMLElement {
+  function row(k: number, label: (name: string) => HTMLElement): HTMLElement {
     const { scene } = store;
     const { tree } = scene;
     const [page, at] = lookUp(k);
     const node = 2 * tree.tips - 1 - k;
     const cells = page?.columns.map((column, i) => {
       if (i === 2) return formatNumber(column[at], 5);
-      return i < 2 && scene.payload.names ? `${column[at]} ${page.names[i][at]}` : String(column[at]);
+      if (i > 2 || !scene.payload.names) return String(column[at]);
+      return h("span", {}, `${column[at]} `, label(page.names[i][at]));
     });
     const element = h(
       "div",
@@ -90,7 +94,10 @@ export function schedule({ store, signal }: Context): HTMLElement {
     const first = Math.min(Math.floor(scroller.scrollTop / ROW_HEIGHT), count - 1);
     const length = Math.min(Math.ceil(scroller.clientHeight / ROW_HEIGHT) + 1, count - first);
     Object.assign(rows.style, { height: `${count * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` });
-    fill(rows, ...Array.from({ length }, (_, i) => row(count - first - i)));
+    const ks = Array.from({ length }, (_, i) => count - first - i);
+    const names = ks.map(lookUp).flatMap(([page, at]) => page?.names.map((side) => side[at]) ?? []);
+    const label = nameLabels(names, headings[2].clientWidth - textWidth(`${store.scene.n} `, FONT) - 9, FONT);
+    fill(rows, ...ks.map((k) => row(k, label)));
   }
 
   function followCut(): void {

@@ -1,6 +1,7 @@
+import { roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import type { Scale } from "../../draw/scale";
-import { centred, fitted, type Room, textWidth } from "../../draw/text";
+import { centred, type Room, textWidth } from "../../draw/text";
 import type { Theme } from "../../draw/theme";
 import type { Scene } from "../../model/scene";
 
@@ -46,14 +47,15 @@ export function paintArrows(
   for (const { dx, dy } of longest) {
     room.reserve(centred(across.pixel(0.97 * dx * stretch), up.pixel(0.97 * dy * stretch), 4, 4));
   }
+  const short = shortener(all.map(({ name }) => name), roomForNames(96));
   const placed = longest.flatMap(({ name, dx, dy }) => {
     const [x, y] = [across.pixel(dx * stretch), up.pixel(dy * stretch)];
     if (!(Math.hypot(x - x0, y - y0) >= 8)) return [];
     const angle = Math.atan2(y - y0, x - x0);
-    const label = fitted(name, 96);
+    const label = short(name);
     const place = (gap: number) => room.beside(x, y, textWidth(label) + 4, 12, gap, angle);
     const at = place(3) ?? place(10) ?? place(18);
-    return at ? [{ x, y, angle, label, at }] : [];
+    return at ? [{ x, y, angle, name, at }] : [];
   });
   for (const { x, y, angle } of placed) {
     const barb = (turn: number) => [x - 7 * Math.cos(angle + turn), y - 7 * Math.sin(angle + turn)];
@@ -63,5 +65,5 @@ export function paintArrows(
     });
     painter.path([x, y, ...barb(0.36), ...barb(-0.36)], { fill: theme.text, alpha: 0.75, closed: true });
   }
-  for (const { label, at } of placed) painter.text(label, ...at, style);
+  for (const { name, at } of placed) painter.text(short(name), ...at, { ...style, whole: name });
 }

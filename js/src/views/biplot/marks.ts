@@ -1,7 +1,8 @@
 /** What a biplot draws over and under its rows: the shape of each cluster, and the rows' names. */
 
+import { roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
-import { centred, fitted, type Room, textWidth } from "../../draw/text";
+import { centred, paintBeside, type Room } from "../../draw/text";
 import type { Theme } from "../../draw/theme";
 import type { Clustering } from "../../model/clustering";
 import { memo } from "../../model/memo";
@@ -16,6 +17,8 @@ export const OUTLINES = ["Hulls", "Ellipses", "Stars", "No outlines"].map((label
 
 const MOST_RAYS = 1200;
 const MOST_NAMES = 150;
+/** So few rows are named without being asked, and from a distance if need be. */
+export const FEW_NAMES = 32;
 
 /** For each group, a line from its centroid to each of its rows among `slots`. */
 function groupStars(x: Float64Array, y: Float64Array, slots: Int32Array, clustering: Clustering): number[][] {
@@ -71,10 +74,11 @@ export function namePainter(store: Store) {
     const style = { color: theme.muted, size: 9.5, align: "center", halo: theme.background } as const;
     const slots = outermost(x, y, selection?.slots ?? scene.shuffled);
     for (const slot of slots) room.reserve(centred(x[slot], y[slot], 7, 7));
-    for (const slot of slots) {
-      const name = fitted(scene.name(slot), 80, style);
-      const at = room.beside(x[slot], y[slot], textWidth(name, style) + 2, 11, 5, -Math.PI / 2);
-      if (at) painter.text(name, ...at, style);
-    }
+    const names = Array.from(slots, (slot) => scene.name(slot));
+    const short = shortener(names, roomForNames(80), style);
+    slots.forEach((slot, i) => {
+      const [at, look] = [{ x: x[slot], y: y[slot] }, { ...style, whole: names[i] }];
+      paintBeside(painter, room, short(names[i]), at, look, -Math.PI / 2, slots.length <= FEW_NAMES);
+    });
   };
 }

@@ -9,7 +9,7 @@ import { followAnswer } from "../parts/answer";
 import { menuChoice } from "../parts/choice";
 import { panes, section } from "../parts/section";
 import { RULES, type Scree, screePlot } from "./scree";
-import { rowHeading, someOf } from "./shared";
+import { someOf } from "./shared";
 
 interface Loadings {
   table: Table;
@@ -28,21 +28,28 @@ const KINDS = [
 export function components(context: Context): HTMLElement {
   const { store } = context;
   const kind = menuChoice(context, "Table", { options: KINDS, changed: () => loadings.refresh() });
-  let rotated = false;
-  let chosen: number | null = null;
-  const scree = followAnswer<Scree>(context, { name: "scree", follows: "scene" }, () => keep(chosen));
-  const count = () => clamp(chosen ?? scree.value?.retained.kaiser ?? 2, 1, scree.value?.names.length ?? 1);
+  const { chosen } = context;
+  const rotated = () => chosen["components varimax"] === true;
+  const scree = followAnswer<Scree>(context, { name: "scree", follows: "scene" }, update);
+  const count = () => {
+    const wanted = Math.round(Number(chosen["components kept"])) || scree.value?.retained.kaiser;
+    return clamp(wanted ?? 2, 1, scree.value?.names.length ?? 1);
+  };
   const rotatable = () => scree.value?.lines.kaiser !== undefined;
   const args = () => ({
     kind: rotatable() ? kind.value() : KINDS[0].value,
     count: count(),
-    rotated: rotated && rotatable(),
+    rotated: rotated() && rotatable(),
   });
   const loadings = followAnswer<Loadings>(context, { name: "loadings", follows: "scene", args }, showTable);
   const plot = screePlot(context, () => ({ scree: scree.value, count: count() }), keep);
 
-  function keep(wanted: number | null): void {
-    chosen = wanted;
+  function keep(wanted: number): void {
+    chosen["components kept"] = wanted;
+    update();
+  }
+
+  function update(): void {
     showControls();
     plot.repaint();
     if (scree.value) loadings.refresh();
@@ -96,7 +103,6 @@ export function components(context: Context): HTMLElement {
       columns: [...table.columns, [...communalities]],
     };
     return dataTable("Loadings", whole, {
-      rowHeading,
       columnHeading: (name, i) =>
         i < explained.length ? `${name} (${formatPercent(explained[i], 0)})` : name,
       decorate(cell, value, _, column) {
@@ -110,8 +116,8 @@ export function components(context: Context): HTMLElement {
 
   options.append(
     kind.element,
-    checkbox("Varimax", rotated, (on) => {
-      rotated = on;
+    checkbox("Varimax", rotated(), (on) => {
+      chosen["components varimax"] = on;
       loadings.refresh();
     }),
   );

@@ -5,12 +5,12 @@ import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import { dataTable } from "../../draw/table";
-import { fitted, textWidth } from "../../draw/text";
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import { rampColor } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
 import { panes, section } from "../parts/section";
 import { leaveColumnOut } from "./leaving-out";
-import { rowHeading, someOf } from "./shared";
+import { someOf } from "./shared";
 
 /** Square matrices, row after row, with the variables in cluster order. */
 interface Correlations {
@@ -41,9 +41,9 @@ export function correlogram(context: Context): HTMLElement {
   const answer = followAnswer<Correlations>(context, { name: "correlogram", follows: "scene" }, update);
 
   function layout({ names }: Correlations) {
-    const longest = Math.max(...names.map((name) => textWidth(name))) + 8;
-    const gutter = Math.min(longest, plot.width / 4, 130);
-    const top = Math.min(longest * 0.75 + 8, 76);
+    const longest = longestOf(names) + 8;
+    const gutter = Math.min(longest, roomForNames(Math.min(plot.width / 4, 130)));
+    const top = Math.min(longest * (names.length > 20 ? 1 : 0.75) + 8, roomForNames(76));
     const cell = Math.min(
       (plot.width - gutter - top * 0.7) / names.length,
       (plot.height - top - LEGEND - 6) / names.length,
@@ -62,6 +62,8 @@ export function correlogram(context: Context): HTMLElement {
     const numbered = cell >= NUMBERED_CELL;
     const style = { color: theme.text, size: Math.min(cell, 10.5) };
     const slanted = { ...style, rotate: cell < 15 ? -90 : -45 };
+    const beside = shortener(names, gutter - 6, style);
+    const above = shortener(names, (top - 9) * (cell < 15 ? 1 : 1.38), style);
     for (let line = 0; line <= names.length && cell >= 12; line++) {
       painter.rect(left, top + line * cell, side, 0, theme.grid);
       painter.rect(left + line * cell, top, 0, side, theme.grid);
@@ -69,9 +71,8 @@ export function correlogram(context: Context): HTMLElement {
     names.forEach((name, row) => {
       const y = top + (row + 0.5) * cell;
       if (cell >= 7) {
-        painter.text(fitted(name, gutter - 6, style), left - 5, y, { ...style, align: "right" });
-        const room = (top - 9) * (cell < 15 ? 1 : 1.38);
-        painter.text(fitted(name, room, style), left + (row + 0.5) * cell, top - 6, slanted);
+        painter.text(beside(name), left - 5, y, { ...style, align: "right", whole: name });
+        painter.text(above(name), left + (row + 0.5) * cell, top - 6, { ...slanted, whole: name });
       }
       for (const column of names.keys()) {
         const [value, chance] = [r[row * names.length + column], p[row * names.length + column]];
@@ -144,7 +145,6 @@ export function correlogram(context: Context): HTMLElement {
       columns: [[...msa], [...vif], names],
     };
     return dataTable("KMO and VIF of each variable", table, {
-      rowHeading,
       decorate(cell, value, row, column) {
         if (typeof value !== "number") return fill(cell, leaveColumnOut(store, columns[row], "Leave out"));
         cell.textContent = Number.isNaN(value) ? "–" : value === Infinity ? "∞" : value.toFixed(2);

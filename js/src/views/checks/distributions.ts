@@ -1,3 +1,4 @@
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import { type BoxSummary, boxRange, describeBox, outlierAt, paintBox } from "../../draw/box-plot";
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
@@ -7,11 +8,11 @@ import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
 import type { Target, TipLine } from "../../draw/target";
-import { fitted, textWidth } from "../../draw/text";
+import { textWidth } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
 import { panes, section } from "../parts/section";
 import { excludeRows } from "./leaving-out";
-import { rowHeading, someOf } from "./shared";
+import { someOf } from "./shared";
 
 interface Distributions {
   summary: Table;
@@ -37,7 +38,8 @@ export function distributions(context: Context): HTMLElement {
 
   function layout() {
     const boxes = answer.value?.boxes ?? [];
-    const gutter = Math.min(Math.max(0, ...boxes.map(({ name }) => textWidth(name))) + 8, plot.width / 3);
+    const names = boxes.map(({ name }) => name);
+    const gutter = Math.min(longestOf(names) + 8, roomForNames(plot.width / 3));
     const step = clamp(plot.height / boxes.length, LEAST_ROW, MOST_ROW);
     const rows = boxes.map((entry, i) => ({
       ...entry,
@@ -46,12 +48,12 @@ export function distributions(context: Context): HTMLElement {
       thickness: Math.min(step * 0.55, 20),
       horizontal: true,
     }));
-    return { rows, gutter, step };
+    return { rows, short: shortener(names, gutter - 6), step };
   }
 
   function paint(painter: Painter): void {
     const { theme } = context;
-    const { rows, gutter } = layout();
+    const { rows, short } = layout();
     const style = { color: theme.muted, size: 10 };
     const end = (value: number) => {
       const text = formatNumber(value);
@@ -59,7 +61,7 @@ export function distributions(context: Context): HTMLElement {
     };
     for (const row of rows) {
       const { scale, at } = row;
-      painter.text(fitted(row.name, gutter - 6), 4, at, { color: theme.text });
+      painter.text(short(row.name), 4, at, { color: theme.text, whole: row.name });
       painter.rect(scale.from, at, scale.length, 0, theme.grid);
       painter.text(end(scale.min), scale.from - 7, at, { ...style, align: "right" });
       painter.text(end(scale.max), scale.to + 7, at, style);
@@ -116,7 +118,7 @@ export function distributions(context: Context): HTMLElement {
   function update(): void {
     const found = answer.value;
     plot.element.style.minHeight = `${LEAST_ROW * (found?.boxes.length ?? 0)}px`;
-    fill(numbers, found && dataTable("Summary of each variable", found.summary, { rowHeading }));
+    fill(numbers, found && dataTable("Summary of each variable", found.summary));
     fill(some, found && someOf(found.summary.index.length, found.of));
     showSelection();
     plot.repaint();

@@ -1,3 +1,4 @@
+import { shortener } from "../../draw/names";
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount } from "../../draw/format";
@@ -29,6 +30,7 @@ interface Findings {
 const MARKS = { warning: "!", note: "i", fine: "✓" };
 const OPEN_FOR_TOPIC = 3;
 const MOST_PUT_BACK = 8;
+const NAME_IN_BUTTON = 145;
 
 export function findings(context: Context): HTMLElement {
   const { store } = context;
@@ -37,6 +39,11 @@ export function findings(context: Context): HTMLElement {
   const list = h("div", { class: "cw-findings", role: "region", "aria-label": "Findings", tabindex: 0 });
   const answer = followAnswer<Findings>(context, { name: "findings", follows: "scene" }, update);
   const action = (text: string, act: () => void) => button(text, act, text);
+  /** Buttons that do the same to each of some names. */
+  const forEachName = (verb: string, names: string[], act: (place: number) => void) => {
+    const short = shortener(names, NAME_IN_BUTTON, { size: 11 });
+    return names.map((name, place) => button(`${verb} ${short(name)}`, () => act(place), `${verb} ${name}`));
+  };
   const rowName = (name: string) => (/^\d+$/.test(name) ? `row ${name}` : name);
 
   function actions(
@@ -44,15 +51,17 @@ export function findings(context: Context): HTMLElement {
     { excluded }: Findings,
   ): HTMLElement {
     const leaveOut = (more: Iterable<number>) => () => excludeRows(store, [...excluded, ...more]);
+    const names = columns.map((column) => store.scene.payload.header.columns[column].name);
+    const short = shortener(names, NAME_IN_BUTTON, { size: 11 });
     const selectable = rows.length > 0 && store.scene.payload.noun === "row" && !store.scene.isSample;
     return h(
       "div",
       { class: "cw-offers" },
       ...remedies.map((label) => action(label, () => store.configure({ number, label }, "finding"))),
       selectable && action("Select", () => store.select(Selection.ofRows(store.scene, rows, null))),
-      ...rowNames.map((name, i) => action(`Leave out ${rowName(name)}`, leaveOut([rows[i]]))),
+      ...forEachName("Leave out", rowNames.map(rowName), (i) => leaveOut([rows[i]])()),
       rows.length > 1 && action(`Leave out all ${formatCount(rows.length)}`, leaveOut(rows)),
-      ...columns.map((column) => leaveColumnOut(store, column)),
+      ...columns.map((column, i) => leaveColumnOut(store, column, `Leave out ${short(names[i])}`)),
     );
   }
 
@@ -72,17 +81,14 @@ export function findings(context: Context): HTMLElement {
   function waysBack({ excluded, excludedNames }: Findings): HTMLElement[] {
     const { columns } = store.scene.payload.header;
     const unchosen = [...columns.keys()].filter((i) => columns[i].reason === "not chosen");
+    const names = unchosen.slice(0, MOST_PUT_BACK).map((i) => columns[i].name);
     const without = (place: number) => excluded.filter((_, i) => i !== place);
     return [
-      ...excludedNames
-        .slice(0, MOST_PUT_BACK)
-        .map((name, place) => action(`Put back ${rowName(name)}`, () => excludeRows(store, without(place)))),
+      ...forEachName("Put back", excludedNames.slice(0, MOST_PUT_BACK).map(rowName), (place) => excludeRows(store, without(place))),
       ...(excluded.length > 1
         ? [action(`Put back all rows (${formatCount(excluded.length)})`, () => excludeRows(store, []))]
         : []),
-      ...unchosen
-        .slice(0, MOST_PUT_BACK)
-        .map((i) => action(`Put back ${columns[i].name}`, () => useColumn(store, i, true))),
+      ...forEachName("Put back", names, (place) => useColumn(store, unchosen[place], true)),
     ];
   }
 

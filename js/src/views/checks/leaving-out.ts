@@ -15,10 +15,10 @@ export function useColumn(store: Store, column: number, wanted: boolean): void {
   store.configure({ columns: [...columns.keys()].filter((i) => (i === column ? wanted : columns[i].used)) });
 }
 
-export function leaveColumnOut(store: Store, column: number, text?: string): HTMLButtonElement {
+export function leaveColumnOut(store: Store, column: number, text: string): HTMLButtonElement {
   const { columns } = store.scene.payload.header;
   const label = `Leave out ${columns[column].name}`;
-  const element = button(text ?? label, () => useColumn(store, column, false), label);
+  const element = button(text, () => useColumn(store, column, false), label);
   element.disabled = columns.filter(({ used }) => used).length < 2;
   return element;
 }

@@ -1,9 +1,14 @@
 /** How a cluster is presented outside a plot: its disc, its name and its description. */
 
+import { range } from "d3-array";
+import { nameLabels } from "../../draw/names";
 import { h } from "../../draw/dom";
 import { tint } from "../../draw/theme";
 import type { Clustering } from "../../model/clustering";
 import type { Store } from "../../model/store";
+
+const MOST_NAMED = 60;
+
 /** A cluster's number on a disc of its colour. */
 export function clusterDisc(clustering: Clustering, group: number): HTMLElement {
   const disc = h("i", { class: "cw-disc", title: clustering.title(group) }, clustering.name(group));
@@ -13,12 +18,16 @@ export function clusterDisc(clustering: Clustering, group: number): HTMLElement 
 
 /** A cluster's disc, with the name that the user gave it. */
 export function clusterLabel({ clustering }: Store, group: number): HTMLElement {
-  return h(
-    "span",
-    { class: "cw-profile-cluster" },
-    clusterDisc(clustering, group),
-    clustering.givenName(group),
-  );
+  const name = givenNameLabel(clustering, group, 100);
+  return h("span", { class: "cw-profile-cluster" }, clusterDisc(clustering, group), name);
+}
+
+/** The name that the user gave a cluster, if any, as one among those of the others. */
+export function givenNameLabel(clustering: Clustering, group: number, room: number): HTMLElement | null {
+  const name = clustering.givenName(group);
+  if (name === null) return null;
+  const all = range(Math.min(clustering.count, MOST_NAMED)).flatMap((each) => clustering.givenName(each) ?? []);
+  return nameLabels([name, ...all].sort(), room)(name);
 }
 
 // Kept by the clustering that they are about, so that none outlives it.

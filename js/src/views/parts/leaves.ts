@@ -1,10 +1,11 @@
 /** The leaf axis that the tree, the heatmaps and the icicle share, with its strips and names. */
 
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import { range } from "d3-array";
 import type { Oriented } from "../../draw/oriented";
 import type { Context } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
-import { fitted, textWidth } from "../../draw/text";
+import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
 import type { Span, Store } from "../../model/store";
@@ -23,6 +24,7 @@ interface LeafNames {
   /** The length of the longest. */
   room: number;
   slots: number[];
+  labels: string[];
 }
 
 export function stripAnnotations({ scene, display }: Store): Annotation[] {
@@ -114,15 +116,17 @@ export class LeafAxis extends Scale {
     if (this.step < SMALLEST_NAME || scene.isSample) return null;
     const size = Math.min(Math.floor(this.step * 2) / 2, 11);
     const slots = range(Math.round(this.min), Math.round(this.max));
-    const room = Math.max(...slots.map((slot) => textWidth(scene.name(slot), { size })));
-    return { size, room: Math.min(Math.ceil(room), longest), slots };
+    const names = slots.map((slot) => scene.name(slot));
+    const labels = names.map(shortener(names, roomForNames(longest), { size }));
+    return { size, room: Math.ceil(longestOf(labels, { size })), slots, labels };
   }
 
-  paintNames(on: Oriented, { size, room, slots }: LeafNames, v: number): void {
+  paintNames(on: Oriented, { size, slots, labels }: LeafNames, v: number): void {
     const { store, theme } = this.context;
     const turned = on.horizontal ? {} : ({ rotate: -90, align: "right" } as const);
     const style = { color: theme.text, size, ...turned };
-    for (const slot of slots)
-      on.text(fitted(store.scene.name(slot), room, style), this.pixel(slot + 0.5), v, style);
+    slots.forEach((slot, i) => {
+      on.text(labels[i], this.pixel(slot + 0.5), v, { ...style, whole: store.scene.name(slot) });
+    });
   }
 }

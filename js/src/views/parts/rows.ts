@@ -1,5 +1,6 @@
 /** What the views that draw individual rows have in common. */
 
+import { nameLabels } from "../../draw/names";
 import { menu } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
@@ -46,17 +47,13 @@ export function rowTarget(
 }
 
 export function legend({ name, names, colors }: Annotation): HTMLElement {
+  const label = nameLabels(names, 130, { size: 11 });
   const entries = names.map((each, group) => {
     const swatch = h("i");
     swatch.style.background = colors[group];
-    return h("span", { title: each }, swatch, each);
+    return h("span", {}, swatch, label(each));
   });
-  return h(
-    "div",
-    { class: "cw-legend", tabindex: names.length > 4 ? 0 : undefined },
-    h("b", { title: name }, name),
-    ...entries,
-  );
+  return h("div", { class: "cw-legend" }, h("b", {}, name), ...entries);
 }
 
 /** The legend of the annotation that rows are coloured by, if any. */

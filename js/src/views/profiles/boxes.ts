@@ -21,7 +21,7 @@ const TICKS = 38;
 export function boxes(context: Context): HTMLElement {
   const { store } = context;
   const plot: Plot = new Plot(context, "Box plots by cluster", [{ topics: [], paint }]);
-  const pager = new Pager(() => plot.repaint());
+  const pager = new Pager(context, "cluster-boxes", () => plot.repaint());
   const answer = followProfile<{ panels: Panel[]; total: number }>(context, "boxes", () => plot.repaint());
 
   function layout() {

@@ -1,3 +1,4 @@
+import { roomForNames, shortener } from "../../draw/names";
 import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
 import { menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
@@ -5,9 +6,9 @@ import { formatMean, formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { areaOf, Scale } from "../../draw/scale";
-import { dataTable, type Table, titled } from "../../draw/table";
+import { dataTable, type Table } from "../../draw/table";
 import type { TipLine } from "../../draw/target";
-import { BADGE_SIZE, centred, fitted, paintBadge, Room, textWidth } from "../../draw/text";
+import { BADGE_SIZE, centred, paintBadge, paintBeside, Room } from "../../draw/text";
 import { tint } from "../../draw/theme";
 import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
@@ -43,9 +44,10 @@ export function crosstab(context: Context): HTMLElement {
   const plot: Plot = new Plot(context, "Correspondence map", [{ topics: [], paint }]);
   const [tools, body] = [h("span", { class: "cw-profile-menus" }), h("div", { class: "cw-profile-body" })];
   // Python takes its first column for as long as the scene lacks the chosen one.
-  const chosen = context.chosen as { by?: string };
+  const { chosen } = context;
+  const by = () => (typeof chosen["crosstab by"] === "string" ? chosen["crosstab by"] : null);
   const cells = menuChoice(context, "Cells", { options: CELLS, changed: show });
-  const answer = followProfile<Crosstab>(context, "crosstab", show, () => ({ by: chosen.by ?? null }));
+  const answer = followProfile<Crosstab>(context, "crosstab", show, () => ({ by: by() }));
 
   function show(): void {
     plot.repaint();
@@ -57,7 +59,6 @@ export function crosstab(context: Context): HTMLElement {
       `Clusters by ${value.by}`,
       { ...tables[cells.value()], corner: value.by },
       {
-        rowHeading: titled,
         columnHeading: (_, group) => clusterLabel(store, group),
         decorate(cell, number, category, group) {
           fill(cell, formatMean(number as number | null, cells.value() === "shares"));
@@ -73,7 +74,7 @@ export function crosstab(context: Context): HTMLElement {
     fill(body, table, remarks(...value.notes, "Red cells hold clearly more than expected, blue ones fewer."));
     const columns = choices.map((name) => ({ value: name, label: name }));
     const against = menu("Against", columns, value.by, (name) => {
-      chosen.by = name;
+      chosen["crosstab by"] = name;
       answer.refresh();
     });
     refill(tools, against, cells.element);
@@ -124,14 +125,11 @@ export function crosstab(context: Context): HTMLElement {
       room.reserve(centred(x, y, BADGE_SIZE, BADGE_SIZE));
     }
     const style = { color: theme.text, align: "center", halo: theme.background } as const;
-    for (const { index, x, y } of categories) {
-      const category = value.tables.counts.index[index];
-      // A bare code would pass for a cluster's number.
-      const name = fitted(/^\d+$/.test(category) ? `${value.by} ${category}` : category, 110);
-      const beside = (gap: number) => room.beside(x, y, textWidth(name) + 2, 12, gap);
-      const at = beside(6) ?? beside(14) ?? beside(22);
-      if (at) painter.text(name, ...at, style);
-    }
+    // A bare code would pass for a cluster's number.
+    const names = value.tables.counts.index.map((name) => (/^\d+$/.test(name) ? `${value.by} ${name}` : name));
+    const short = shortener(names, roomForNames(110));
+    for (const { index, x, y } of categories)
+      paintBeside(painter, room, short(names[index]), { x, y }, { ...style, whole: names[index] }, 0);
   }
 
   plot.listen({

@@ -10,7 +10,7 @@ import { menuChoice } from "../parts/choice";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { diverging, followProfile } from "./shared";
-import { layOutRows, paintFootnote, paintRowName } from "./variable-rows";
+import { layOutRows, paintFootnote } from "./variable-rows";
 
 interface Line {
   name: string;
@@ -36,7 +36,7 @@ export function differences(context: Context): HTMLElement {
   const { store } = context;
   const plot: Plot = new Plot(context, "Standardised differences", [{ topics: [], paint }]);
   const repaint = () => plot.repaint();
-  const pager = new Pager(repaint);
+  const pager = new Pager(context, "differences", repaint);
   const answer = followProfile<{ lines: Line[]; total: number }>(context, "differences", repaint);
   const written = menuChoice(context, "Numbers in the cells", { options: WRITTEN, changed: repaint });
 
@@ -50,7 +50,7 @@ export function differences(context: Context): HTMLElement {
   function paint(painter: Painter): void {
     const { theme } = context;
     const { clustering } = store;
-    const { lines, k, left, width, height } = layout();
+    const { lines, k, left, width, height, paintName } = layout();
     if (!lines.length) return;
     const right = left + k * width;
     const muted = { color: theme.muted, align: "center" } as const;
@@ -76,7 +76,7 @@ export function differences(context: Context): HTMLElement {
     const fit = (texts: string[]) => texts.every((text) => textWidth(text, { size }) < width - 3);
     lines.forEach((line, row) => {
       const y = TOP + (row + 0.5) * height;
-      paintRowName(painter, line.name, line.clustered, { x: left, y }, theme);
+      paintName(painter, line.name, line.clustered, y, theme);
       const texts = [labels(line, false), labels(line, true)].find(fit);
       line.differences.forEach((difference, group) => {
         const color = diverging(theme, (difference ?? 0) / REACH);

@@ -3,7 +3,7 @@ import { refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatShare } from "../../draw/format";
 import { type Context, follow } from "../../draw/plot";
-import { dataTable, type Table, titled } from "../../draw/table";
+import { dataTable, type Table } from "../../draw/table";
 import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
@@ -49,7 +49,6 @@ export function discriminant(context: Context): HTMLElement {
       },
     );
     const structure = dataTable("Correlations with the functions", value.structure, {
-      rowHeading: titled,
       columnHeading: (name, column) => `${name} (${formatShare(value.shares[column])})`,
       decorate: (cell, number) => typeof number === "number" && fill(cell, format(".2f")(number)),
     });

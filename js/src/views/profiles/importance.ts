@@ -10,7 +10,7 @@ import { menuChoice } from "../parts/choice";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { followProfile } from "./shared";
-import { layOutRows, paintFootnote, paintRowName } from "./variable-rows";
+import { layOutRows, paintFootnote } from "./variable-rows";
 
 interface Line {
   name: string;
@@ -32,7 +32,7 @@ const ENDLESS = 1e100;
 export function importance(context: Context): HTMLElement {
   const { store } = context;
   const plot: Plot = new Plot(context, "Variable importance", [{ topics: [], paint }]);
-  const pager = new Pager(() => plot.repaint());
+  const pager = new Pager(context, "importance", () => plot.repaint());
   const options = () => [
     { value: null, label: "All clusters" },
     ...range(Math.min(store.clustering.count, MOST_CLUSTERS)).map((group) => ({
@@ -55,15 +55,15 @@ export function importance(context: Context): HTMLElement {
   function layout() {
     const all = answer.value?.lines ?? [];
     const room = plot.height - BOTTOM;
-    const { lines, height, left } = layOutRows(pager, answer.value, { width: plot.width, room, tallest: 34 });
+    const rows = layOutRows(pager, answer.value, { width: plot.width, room, tallest: 34 });
     const reaches = all.map(({ reach }) => reach ?? 0).filter((reach) => Math.abs(reach) < ENDLESS);
     const [min, max] = choice.value() ? [Math.min(-1.2, ...reaches), Math.max(1.2, ...reaches)] : [0, 1];
-    return { lines, height, across: new Scale(min, max, left, plot.width - 14) };
+    return { ...rows, across: new Scale(min, max, rows.left, plot.width - 14) };
   }
 
   function paint(painter: Painter): void {
     const { theme } = context;
-    const { lines, height, across } = layout();
+    const { lines, height, across, paintName } = layout();
     if (!lines.length) return;
     const bottom = lines.length * height;
     const ticks = ticksOf(across, 64);
@@ -73,7 +73,7 @@ export function importance(context: Context): HTMLElement {
     const color = cluster ? store.clustering.color(cluster - 1) : theme.accent;
     lines.forEach((line, row) => {
       const [y, other] = [(row + 0.5) * height, line.role === "validation"];
-      paintRowName(painter, line.name, !other, { x: across.from, y }, theme);
+      paintName(painter, line.name, !other, y, theme);
       const ends = [across.pixel(0), across.clamped(line.reach ?? line.importance ?? 0)];
       const length = Math.abs(ends[1] - ends[0]);
       painter.rect(Math.min(...ends), y - height * 0.32, length, height * 0.64, color, other ? 0.45 : 1);

@@ -1,3 +1,4 @@
+import { nameLabels } from "../../draw/names";
 import { format } from "d3-format";
 import { fill, h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
@@ -29,7 +30,7 @@ export function members(context: Context): HTMLElement {
   const body = h("div", { class: "cw-profile-body" });
   const answer = followProfile<Members>(context, "members", show, () => ({ count: COUNT }));
 
-  function member({ name, position, silhouette, neighbor }: Member, doubtful: boolean): HTMLElement {
+  function member({ name, position, silhouette, neighbor }: Member, doubtful: boolean, label: HTMLElement): HTMLElement {
     const slot = store.scene.slotOf(position);
     const leaning = doubtful && silhouette !== null && neighbor !== null;
     return h(
@@ -41,7 +42,7 @@ export function members(context: Context): HTMLElement {
         onclick: (event: MouseEvent) => store.selectRow(slot, event.shiftKey),
         ...highlighting(store, { slots: slot === null ? [] : [slot] }),
       },
-      h("span", {}, name),
+      label,
       leaning &&
         h("small", { class: silhouette < 0 && "cw-profile-negative" }, `${format(".2f")(silhouette)} →`),
       leaning && clusterDisc(store.clustering, neighbor - 1),
@@ -55,6 +56,7 @@ export function members(context: Context): HTMLElement {
     const typical = answer.value.typical.filter(
       ({ rank, position }) => rank === 1 || !doubtful.some((other) => other.position === position),
     );
+    const label = nameLabels([...typical, ...doubtful].map(({ name }) => name), 116);
     const rows = Array.from({ length: store.clustering.count }, (_, group) => {
       const cell = (list: Member[]) =>
         h(
@@ -62,7 +64,7 @@ export function members(context: Context): HTMLElement {
           {},
           ...list
             .filter(({ cluster }) => cluster === group + 1)
-            .map((each) => member(each, list === doubtful)),
+            .map((each) => member(each, list === doubtful, label(each.name))),
         );
       return h(
         "tr",

@@ -1,25 +1,29 @@
+import type { Context } from "../../draw/plot";
 import { button } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
 import { clamp } from "../../draw/scale";
 /** Steps through more things than a plot has room for. Hidden while they all fit. */
 export class Pager {
-  /** The page that the user turned to. While there are fewer, the last is shown. */
-  private wanted = 0;
   private pages = 1;
   private readonly label = h("span");
   private readonly back = button("‹", () => this.turn(-1), "Previous page");
   private readonly on = button("›", () => this.turn(1), "Next page");
   readonly element = h("span", { class: "cw-profile-pager", hidden: true }, this.back, this.label, this.on);
 
-  constructor(private readonly changed: () => void) {}
+  constructor(
+    private readonly context: Context,
+    private readonly view: string,
+    private readonly changed: () => void,
+  ) {}
 
+  /** The page that the user turned to. While there are fewer, the last is shown. */
   private get page(): number {
-    return Math.min(this.wanted, this.pages - 1);
+    return clamp(Math.floor(Number(this.context.chosen[`${this.view} page`])) || 0, 0, this.pages - 1);
   }
 
   private turn(by: number): void {
-    this.wanted = clamp(this.page + by, 0, this.pages - 1);
+    this.context.chosen[`${this.view} page`] = clamp(this.page + by, 0, this.pages - 1);
     this.changed();
   }
 

@@ -5,7 +5,7 @@ import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import type { Target, TipLine } from "../../draw/target";
-import { fitted } from "../../draw/text";
+import { roomForNames, type Shortener, shortener } from "../../draw/names";
 import { memo } from "../../model/memo";
 import type { Column, Scene } from "../../model/scene";
 import type { Selection } from "../../model/selection";
@@ -18,6 +18,7 @@ const MOST_RAYS = 16;
 /** A ray's length at the least value, so that a star never shrinks to nothing. */
 const HUB = 0.12;
 const CAPTION = 16;
+const CAPTION_FONT = { size: 10 };
 const RAYS = "Each ray runs from the variable's least value to its greatest.";
 
 interface Cell {
@@ -42,7 +43,7 @@ function paintStar(
   { theme }: Context,
   cell: Cell,
   rays: Column[],
-  star: { value(column: Column): number; color: string; caption: string },
+  star: { value(column: Column): number; color: string; caption: string; short: Shortener },
 ): void {
   const at = (ray: number, share: number) => tip(cell, ray, rays.length, share * cell.radius);
   const rim = rays.map((_, ray) => at(ray, 1));
@@ -58,21 +59,25 @@ function paintStar(
   });
   painter.path(outline, { fill: star.color, alpha: 0.35, closed: true });
   painter.path(outline, { stroke: star.color, width: 1.5, closed: true });
-  const style = { color: theme.text, size: 10, align: "center" } as const;
-  painter.text(fitted(star.caption, cell.width - 6, style), cell.x, cell.y + cell.radius + 10, style);
+  const style = { color: theme.text, ...CAPTION_FONT, align: "center", whole: star.caption } as const;
+  painter.text(star.short(star.caption), cell.x, cell.y + cell.radius + 10, style);
 }
 
 /** An empty star that names the rays. */
 function paintKey(painter: Painter, { theme }: Context, cell: Cell, rays: Column[]): void {
-  rays.forEach(({ name }, ray) => {
-    painter.path([cell.x, cell.y, ...tip(cell, ray, rays.length, cell.radius)], { stroke: theme.line });
-    const [x, y] = tip(cell, ray, rays.length, cell.radius + 4);
-    const [side, rise] = [x - cell.x, (y - cell.y) / cell.radius];
-    const align = Math.abs(side) < 1 ? "center" : side > 0 ? "left" : "right";
-    const style = { color: theme.muted, size: 9.5, align } as const;
-    const room = align === "center" ? cell.width / 2 : cell.width / 2 - Math.abs(side) - 2;
-    painter.text(fitted(name, room, style), x, y + rise * (align === "center" ? 13 : 6 * rise ** 2), style);
-  });
+  const places = new Map(
+    rays.map(({ name }, ray) => {
+      painter.path([cell.x, cell.y, ...tip(cell, ray, rays.length, cell.radius)], { stroke: theme.line });
+      const [x, y] = tip(cell, ray, rays.length, cell.radius + 4);
+      const [side, rise] = [x - cell.x, (y - cell.y) / cell.radius];
+      const align = Math.abs(side) < 1 ? "center" : side > 0 ? "left" : "right";
+      const room = cell.width / 2 - (align === "center" ? 0 : Math.abs(side) + 2);
+      return [name, { x, y: y + rise * (align === "center" ? 13 : 6 * rise ** 2), align, room }] as const;
+    }),
+  );
+  const style = { color: theme.muted, size: 9.5 };
+  const short = shortener([...places.keys()], (name) => places.get(name)?.room ?? 0, style);
+  for (const [name, { x, y, align }] of places) painter.text(short(name), x, y, { ...style, align, whole: name });
 }
 
 /** Cells for this many stars within an area, as large as they can be. */
@@ -93,14 +98,14 @@ function grid(left: number, width: number, height: number, count: number): Cell[
   }));
 }
 
-const keyWidth = (plot: Plot) => Math.min(plot.width * 0.4, 210);
+const keyWidth = (plot: Plot) => Math.min(plot.width * 0.4, 210) + 2 * roomForNames(0);
 
 function keyCell(plot: Plot): Cell {
   const { height } = plot;
   return {
     x: keyWidth(plot) / 2,
     y: height / 2 - 8,
-    radius: keyWidth(plot) * 0.19,
+    radius: Math.min(keyWidth(plot) * 0.19, 40),
     width: keyWidth(plot),
     height,
   };
@@ -128,10 +133,13 @@ export function clusterStars(context: Context): HTMLElement {
   function paint(painter: Painter): void {
     const { scene, clustering } = store;
     if (answer.value) paintKey(painter, context, keyCell(plot), raysOf(scene));
-    cells().forEach((cell, group) => {
-      const caption = cell.width > 60 ? clustering.title(group) : clustering.name(group);
+    const all = cells();
+    const captions = all.map(({ width }, group) => (width > 60 ? clustering.title(group) : clustering.name(group)));
+    const short = shortener(captions, all[0]?.width - 6, CAPTION_FONT);
+    all.forEach((cell, group) => {
       const value = (column: Column) => mean(group, column);
-      paintStar(painter, context, cell, raysOf(scene), { value, color: clustering.color(group), caption });
+      const star = { value, color: clustering.color(group), caption: captions[group], short };
+      paintStar(painter, context, cell, raysOf(scene), star);
     });
   }
 
@@ -157,7 +165,7 @@ export function rowStars(context: Context): HTMLElement {
     { topics: ["cut", "selection"], paint },
     { topics: ["hover", "selection"], paint: paintHover },
   ]);
-  const pager = new Pager(() => plot.repaint());
+  const pager = new Pager(context, "row-stars", () => plot.repaint());
   const inLeafOrder = memo((scene: Scene, selection: Selection | null) =>
     selection ? selection.slots.toSorted() : Int32Array.from({ length: scene.slots }, (_, slot) => slot),
   );
@@ -179,12 +187,14 @@ export function rowStars(context: Context): HTMLElement {
     const { scene, clustering } = store;
     const { left, slots, cells } = layout();
     if (left) paintKey(painter, context, keyCell(plot), raysOf(scene));
+    const short = shortener(slots.map((slot) => scene.name(slot)), cells[0]?.width - 6, CAPTION_FONT);
     slots.forEach((slot, place) => {
       const [color, caption] = [clustering.color(clustering.groups[slot]), scene.name(slot)];
       paintStar(painter, context, cells[place], raysOf(scene), {
         value: ({ values }) => values[slot],
         color,
         caption,
+        short,
       });
     });
   }

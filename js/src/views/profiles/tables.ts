@@ -3,7 +3,7 @@
 import { fill, h } from "../../draw/dom";
 import { formatMean, formatP } from "../../draw/format";
 import type { Context } from "../../draw/plot";
-import { dataTable, type Table, titled } from "../../draw/table";
+import { dataTable, type Table } from "../../draw/table";
 import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
@@ -37,7 +37,6 @@ export function statistics(context: Context): HTMLElement {
     const { table, total } = answer.value;
     const isShare = statistic.value() === "shares";
     const shown = dataTable("Statistics by cluster", table, {
-      rowHeading: titled,
       columnHeading: (_, group) => clusterLabel(store, group),
       decorate: (cell, value) => fill(cell, formatMean(value as number | null, isShare, 4)),
     });
@@ -57,7 +56,6 @@ export function anova(context: Context): HTMLElement {
     if (!answer.value) return void fill(body);
     const { table, total } = answer.value;
     const shown = dataTable("Analysis of variance", table, {
-      rowHeading: titled,
       columnHeading: (_, column) => ANOVA_HEADINGS[column],
       decorate(cell, value, row, column) {
         const heading = table.headings[column];

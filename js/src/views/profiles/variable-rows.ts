@@ -1,8 +1,7 @@
 /** Plots with a line for each variable, named down the left and paged when there are many. */
 
 import type { Painter } from "../../draw/painter";
-import type { Point } from "../../draw/plot";
-import { fitted, textWidth } from "../../draw/text";
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Theme } from "../../draw/theme";
 import type { Pager } from "./pager";
 
@@ -16,14 +15,15 @@ export function layOutRows<Line extends { name: string }>(
   const all = answer?.lines ?? [];
   const fitting = Math.floor(room / LEAST_HEIGHT);
   const lines = pager.show(all, fitting, answer?.total);
-  const longest = Math.max(40, ...all.map(({ name }) => textWidth(`${name} †`)));
+  const names = all.map(({ name }) => name);
+  const left = Math.min(Math.max(longestOf(names), 30) + 22, roomForNames(width * 0.36));
+  const short = shortener(names, left - 19);
   const height = Math.min(room / (pager.element.hidden ? lines.length : fitting), tallest);
-  return { lines, height, left: Math.min(longest + 12, width * 0.36) };
-}
-
-export function paintRowName(painter: Painter, name: string, clustered: boolean, at: Point, theme: Theme) {
-  const text = clustered ? fitted(name, at.x - 10) : `${fitted(name, at.x - 19)} †`;
-  painter.text(text, at.x - 6, at.y, { color: clustered ? theme.text : theme.muted, align: "right" });
+  const paintName = (painter: Painter, name: string, clustered: boolean, y: number, theme: Theme) => {
+    const [mark, color] = clustered ? ["", theme.text] : [" †", theme.muted];
+    painter.text(short(name) + mark, left - 6, y, { color, align: "right", whole: name + mark });
+  };
+  return { lines, height, left, paintName };
 }
 
 export function paintFootnote(painter: Painter, y: number, theme: Theme): void {

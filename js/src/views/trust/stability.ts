@@ -1,5 +1,6 @@
 /** Each cluster's Jaccard under a disturbance of the table, and the rows that waver. */
 
+import { nameLabels } from "../../draw/names";
 import { paintTickRow } from "../../draw/axes";
 import { button, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
@@ -7,7 +8,7 @@ import { formatShare } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
-import { dataTable, titled } from "../../draw/table";
+import { dataTable } from "../../draw/table";
 import { highlighting } from "../../draw/target";
 import { paintBadge } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
@@ -104,6 +105,7 @@ function jaccardPlot(context: Context, current: () => Stability | null): Plot {
 
 function waveringTable({ store }: Context, found: Stability): HTMLElement {
   const numbers = [found.clusters, found.alternatives];
+  const label = nameLabels(found.names, 108);
   const table = {
     corner: "",
     index: found.names,
@@ -118,7 +120,7 @@ function waveringTable({ store }: Context, found: Stability): HTMLElement {
         onclick: () => selectRows(store, found.wavering.slice(row, row + 1)),
         ...highlighting(store, { slots: slot === null ? [] : [slot] }),
       };
-      return h("button", attributes, titled(name));
+      return h("button", attributes, label(name));
     },
     decorate(cell, value, _, column) {
       const number = value as number;

@@ -1,5 +1,6 @@
 /** The geometry and the marks of a tanglegram. */
 
+import { roomForNames, shortener } from "../../draw/names";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import type { Context } from "../../draw/plot";
@@ -61,17 +62,17 @@ export function layOutTangle(scenes: Scene[], tangle: Tangle, width: number, hei
   const names = Array.from(tangle.slots, (slot) => scenes[0].name(slot));
   const named = (height - HEAD - 6) / Math.max(scenes[0].n, scenes[1].n) >= NAME_PITCH - 1 && width > 420;
   const longest = named ? Math.max(...names.map((name) => textWidth(name, { size: 9.5 }))) : 0;
-  const room = named ? Math.min(longest, width * 0.14) : 0;
+  const room = named ? Math.min(longest, roomForNames(Math.min(width * 0.14, 200)), width * 0.3) : 0;
   const base = (width * 0.8) / 2 - room - 8;
   const sides = scenes.map(({ tree }, side) => {
     const drawn = layOutTree(turned(tree, tangle.turns[side]), [HEAD, height - 6], [MARGIN, base]);
     const ys = Array.from(tangle.ends[side], (position) => drawn.leaves.pixel(position + 0.5));
     return { ...drawn, tree, centres: drawn.tree.centres, ys };
   });
-  const labels = named ? names.map((name) => fitted(name, room, { size: 9.5 })) : [];
+  const labels = named ? names.map(shortener(names, room, { size: 9.5 })) : [];
   // The second tree's axis as it lies on the screen, for its handle.
   const mirrored = new HeightAxis(scenes[1].tree, "linear", [0, scenes[1].n], width - MARGIN, width - base);
-  return { tangle, sides, labels, base, mirrored, width, from: base + room + (named ? 8 : 3) };
+  return { tangle, sides, names, labels, base, mirrored, width, from: base + room + (named ? 8 : 3) };
 }
 
 export type Layout = ReturnType<typeof layOutTangle>;
@@ -112,7 +113,7 @@ export function paintTangle(
   layout: Layout,
   cuts: { clustering: Clustering; k: number; height: number }[],
 ): void {
-  const { tangle, sides, labels, base, width } = layout;
+  const { tangle, sides, names, labels, base, width } = layout;
   const { selection, clustering: own } = store;
   const faded = (slot: number) => selection !== null && !selection.has(slot);
   const alpha = clamp(90 / tangle.slots.length, 0.3, 0.85);
@@ -140,7 +141,7 @@ export function paintTangle(
     });
     labels.forEach((label, i) => {
       const style = { color: theme.text, size: 9.5, align: inward, alpha: faded(tangle.slots[i]) ? 0.35 : 1 };
-      on.text(label, ys[i], base + 4, style);
+      on.text(label, ys[i], base + 4, { ...style, whole: names[i] });
     });
   });
 }
