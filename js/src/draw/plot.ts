@@ -1,5 +1,5 @@
 import type { Store, Topic } from "../model/store";
-import { CanvasPainter } from "./canvas-painter";
+import { CanvasPainter, wholeNameAt } from "./canvas-painter";
 import { fill, h } from "./dom";
 import { beforeFrame } from "./frame";
 import type { Painter } from "./painter";
@@ -163,7 +163,7 @@ export class Plot {
     target.addEventListener("pointermove", (event) => {
       event.stopPropagation();
       point = this.point(event);
-      if (!pressed) return this.pointAt(point, hover?.(point));
+      if (!pressed) return this.pointAt(point, hover?.(point) ?? wholeNameAt(this.element, point));
       const moved = Math.hypot(point.x - pressed.from.x, point.y - pressed.from.y);
       if (pressed.drag === undefined && moved >= (click ? CLICK_SLACK : 0)) {
         this.leave();

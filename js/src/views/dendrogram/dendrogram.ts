@@ -114,7 +114,7 @@ export function dendrogram(context: Context): Dendrogram {
       const turned = on.horizontal
         ? ({ rotate: -90, align: "left" } as const)
         : ({ align: "right" } as const);
-      const style = { color: context.theme.muted, size: 9.5, ...turned };
+      const style = { color: context.theme.muted, size: 9.5, whole: name, ...turned };
       on.text(fitted(name, leaves.from - 6, style), leaves.from - 4, (v0 + v1) / 2, style);
       v = v1;
     }
