@@ -23,7 +23,7 @@ export class Selection {
 
   /** From positions in the user's table. If `current` holds just these rows, it is returned as it is. */
   static ofRows(scene: Scene, ids: Int32Array, current: Selection | null): Selection | null {
-    if (!ids.length) return null;
+    if (!ids.length) return current && !current.slots.length && !current.rows ? current : null;
     const wanted = new Uint8Array(ids.reduce((most, id) => Math.max(most, id)) + 1);
     for (const id of ids) wanted[id] = 1;
     const found = new Selection(

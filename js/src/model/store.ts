@@ -161,7 +161,7 @@ export class Store {
 
   select(selection: Selection | null, settled = true, leaves?: Span): void {
     this.selecting = !settled;
-    this.showSelection(settled && !selection?.slots.length && !leaves ? null : selection);
+    this.showSelection(selection);
     const { ids } = this.scene.payload;
     const slots = selection?.slots ?? new Int32Array();
     this.host.share("selection", leaves ? { leaves } : { rows: slots.map((slot) => ids[slot]) }, settled);
@@ -190,7 +190,8 @@ export class Store {
   /** A click on a row, or on nothing. With `extend` the row is added or removed. */
   selectRow(clicked: number | null, extend: boolean): void {
     const kept = extend ? this.selection : null;
-    this.select(new Selection(this.scene, (slot) => (slot === clicked) !== (kept?.has(slot) ?? false)));
+    const left = new Selection(this.scene, (slot) => (slot === clicked) !== (kept?.has(slot) ?? false));
+    this.select(left.slots.length ? left : null);
   }
 
   /** Python knows only the hovered row, so its word leaves a pair or a branch as it is if they agree. */
