@@ -123,7 +123,7 @@ CHANGES: dict[str, Callable[..., Analysis]] = {
     "configure": _configure,
     "recluster": lambda state, **which: state.analysis.changed(only_rows(state, **which)),
     "refine": lambda state: state.analysis.changed(refinement(state)),
-    "order": lambda state, column, places: with_order(state.analysis, column, places),
-    "rows": lambda state, keyword: with_rows(state.analysis, state.scene.space, keyword),
+    "order": lambda state, column, places, **ticks: with_order(_configure(state, **ticks), column, places),
+    "rows": lambda state, keyword, **ticks: with_rows(_configure(state, **ticks), state.scene.space, keyword),
     "finding": lambda state, number, label: state.analysis.remedied(remedy_of(state.scene, number, label)),
 }

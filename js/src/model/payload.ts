@@ -74,6 +74,8 @@ export interface ColumnRole {
   used: boolean;
   reason: string;
   canBeUsed: boolean;
+  /** False for names, identifiers and earlier results, which "All" passes over. */
+  isVariable: boolean;
   /** Empty unless they can be put in order. */
   levels: string[];
   isOrdered: boolean;
