@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
 
+from clusterwidgets.data.listing import listing_order
+
 
 def is_continuous(column: pd.Series, most_codes: int) -> bool:
     has_order = dtypes.is_numeric_dtype(column) or dtypes.is_datetime64_any_dtype(column)
@@ -22,6 +24,8 @@ def fifths(column: pd.Series) -> tuple[np.ndarray, list[str]]:
 def commonest(column: pd.Series, most: int) -> tuple[np.ndarray, list[Any]]:
     """The `most` commonest categories, in their order, and then one for all others if there are any."""
     found = pd.Categorical(column).remove_unused_categories()
+    if not found.ordered:
+        found = found.reorder_categories(found.categories[listing_order(found.categories.tolist())])
     counts = np.bincount(found.codes[found.codes >= 0], minlength=len(found.categories))
     common = np.sort(np.argsort(-counts, kind="stable")[:most])
     recoded = np.append(np.full(len(counts), len(common)), -1)
@@ -33,4 +37,6 @@ def commonest(column: pd.Series, most: int) -> tuple[np.ndarray, list[Any]]:
 def brief(value: Any) -> str:
     if isinstance(value, pd.Timestamp):
         return f"{value:%Y-%m-%d}"
-    return f"{value:.5g}" if isinstance(value, float | np.floating) else str(value)
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.5g}"

@@ -35,7 +35,7 @@ def listed(items: Iterable[str], most: int = 6) -> str:
 
 def figure(value: float) -> str:
     """Four significant digits, or all those of a large whole part."""
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    return f"{value:,.0f}" if 9999.5 <= abs(value) < 1e15 else f"{value:.4g}"
 
 
 def counted(count: int, noun: str) -> str:

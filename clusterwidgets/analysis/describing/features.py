@@ -1,7 +1,7 @@
 """The columns that clusters are described by: the variables, the annotations, and any that are added."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, Protocol
@@ -13,6 +13,7 @@ from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.encoding import encode, levels_of
 from clusterwidgets.data.frames import as_frame, names_among
 from clusterwidgets.data.kinds import CATEGORY_KINDS
+from clusterwidgets.data.listing import in_listing_order
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
 from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.roles import roles_of
@@ -124,7 +125,19 @@ def features_of(space: Space, on: On = None, data: Any = None) -> Features:
             else "There is no column of numbers or categories that was not clustered on"
         )
         raise Refusal(f"{cause}.", Remedy(f"A table that describes the {space.item_noun}s", data=...))
-    return found
+    return _listed(found)
+
+
+def _listed(features: Features) -> Features:
+    """With months and the like in their own order. Of two categories, the second stands for "present"."""
+    values, levels = features.values, dict(features.levels)
+    for column in features.nominal:
+        if len(levels[column]) > 2:
+            codes, levels[column] = in_listing_order(values[:, column], levels[column])
+            if levels[column] != features.levels[column]:
+                values = values.copy(order="F") if values is features.values else values
+                values[:, column] = codes
+    return replace(features, values=values, levels=levels)
 
 
 def _positions(names: pd.Index, on: Any) -> Ints:
