@@ -4,11 +4,14 @@ Heavy code opens a `task` and advances it. By default that draws a tqdm bar once
 lasted a moment; a widget routes it to its own bar, with its Cancel, by running under a `Watcher`.
 """
 
+import io
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 QUIET_SECONDS = 2.0
 
@@ -57,12 +60,41 @@ def task(label: str, total: float) -> Iterator[Callable[[float], None]]:
         yield advance
 
 
+class _CellLine(io.StringIO):
+    """One line of a notebook cell's output, which leaves nothing behind. Stderr would leave its red box."""
+
+    handle: Any = None
+
+    def write(self, text: str) -> int:
+        from IPython.display import display
+
+        if line := text.strip():
+            if self.handle:
+                self.handle.update({"text/plain": line}, raw=True)
+            else:
+                self.handle = display({"text/plain": line}, raw=True, display_id=True)
+        return len(text)
+
+    def close(self) -> None:
+        if self.handle and not self.closed:
+            self.handle.update({}, raw=True)
+        super().close()
+
+
+def _is_in_kernel() -> bool:
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
 @contextmanager
 def _terminal_bar() -> Iterator[Watcher]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(total=1.0, delay=QUIET_SECONDS, mininterval=0.5, leave=False, bar_format=layout) as bar:
+    pace: dict[str, Any] = {"total": 1.0, "delay": QUIET_SECONDS, "mininterval": 0.5, "leave": False}
+    with (
+        closing(_CellLine()) if _is_in_kernel() else nullcontext() as line,
+        tqdm(file=line, ascii=False if line else None, bar_format=layout, **pace) as bar,
+    ):
 
         def report(label: str, fraction: float) -> None:
             bar.set_description_str(label, refresh=False)
