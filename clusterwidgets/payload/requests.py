@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from clusterwidgets.payload import checks, trust
+from clusterwidgets.payload import checks, finding, trust
 from clusterwidgets.payload.families import FAMILY_REQUESTS
 from clusterwidgets.payload.matrix import matrix_tile
 from clusterwidgets.payload.profiles import PROFILE_REQUESTS
@@ -28,6 +28,9 @@ def _of_scene(answer: Callable[..., dict[str, Any]]) -> Callable[..., dict[str, 
 REQUESTS: dict[str, Callable[..., dict[str, Any]]] = {
     "tile": _of_scene(Scene.tile),
     "component": _of_scene(Scene.component),
+    "column names": _of_scene(finding.column_names),
+    "column": _of_scene(finding.column),
+    "absent rows": finding.absent_rows,
     "score": score_partition,
     "schedule": _of_scene(schedule_page),
     "matrix": _of_scene(matrix_tile),

@@ -35,6 +35,7 @@ def describe_columns(
             "used": name in used,
             "reason": reasons.get(name, ""),
             "canBeUsed": kind not in ("other", "weight"),
+            "isVariable": kind not in ("other", "weight", "output", "identifier") and name != roles.naming,
             "levels": [*map(str, levels.get(name, ()))],
             "isOrdered": kind == "ordinal" and roles.orders.get(name, ()) is not None,
         }

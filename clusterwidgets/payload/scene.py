@@ -17,6 +17,7 @@ from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.analysis.reduction.pca import components_of
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
+from clusterwidgets.data.listing import in_listing_order
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.multivariate.components import Components
 from clusterwidgets.engine.multivariate.embedding import umap_is_installed
@@ -102,7 +103,7 @@ class Scene:
             "ids": ids,
             "positions": self.positions if sampled else None,
             "names": None if counts_rows else list(map(str, self.space.names[ids].tolist())),
-            "variables": self._describe_variables(),
+            "variables": [*map(self.variable, self.shown_variables)],
             "variableCount": len(self.space.variables),
             "components": self._describe_components(),
             "annotations": self._describe_annotations(),
@@ -136,17 +137,15 @@ class Scene:
             raise ValueError("Only a hierarchical tree has an agglomeration schedule.")
         return self.tree.schedule()
 
-    def _describe_variables(self) -> list[dict[str, Any]]:
+    def variable(self, index: int) -> dict[str, Any]:
         space = self.space
-        names = [space.variables[column] for column in self.shown_variables]
-        values = space.values[np.ix_(self.items, self.shown_variables)]
-        return [
-            {
-                **numeric_column(title(name), values[:, place], space.levels.get(name)),
-                "nominal": name in space.levels and space.kinds.get(name) != "ordinal",
-            }
-            for place, name in enumerate(names)
-        ]
+        name, values = space.variables[index], space.values[self.items, index]
+        levels = space.levels.get(name)
+        is_nominal = levels is not None and space.kinds.get(name) != "ordinal"
+        # The codes of two levels stay, since means are taken of them.
+        if levels and is_nominal and len(levels) > 2:
+            values, levels = in_listing_order(values, levels)
+        return {**numeric_column(title(name), values, levels), "nominal": is_nominal}
 
     def _describe_components(self) -> dict[str, Any]:
         found = self.components

@@ -3,11 +3,9 @@
 import { button, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
 import { formatCount } from "../draw/format";
-import { orderEditor, orderInWords } from "../draw/roles";
+import { columnChooser, orderEditor, orderInWords } from "../draw/roles";
 import type { Column, Send } from "./page";
 
-const MOST_LISTED = 200;
-const FILTER_FROM = 16;
 const KINDS = {
   numeric: "Numbers",
   ordinal: "Ordered categories",
@@ -22,8 +20,6 @@ const FOUND_KINDS: Record<string, string> = {
   weight: "Case weight",
   other: "Other",
 };
-
-const isVariable = ({ kind }: Column) => kind in KINDS && kind !== "identifier" && kind !== "label";
 
 function row(column: Column, position: number, send: Send, editOrder: () => void): HTMLElement {
   const { name, description, kind, used, empty, reason } = column;
@@ -63,24 +59,10 @@ function row(column: Column, position: number, send: Send, editOrder: () => void
 export function columnList(send: Send) {
   let columns: Column[] = [];
   let editing = -1;
-  const filter = h("input", {
-    type: "search",
-    placeholder: "Find a column",
-    "aria-label": "Find a column",
-    oninput: () => draw(),
-  });
-  const matches = () => {
-    const wanted = filter.hidden ? "" : filter.value.toLowerCase();
-    return [...columns.entries()].filter(([, { name }]) => name.toLowerCase().includes(wanted));
-  };
-  const tickAll = (used: boolean) => () => {
-    const positions = matches().flatMap(([position, column]) =>
-      (used ? isVariable(column) : column.used) ? [position] : [],
-    );
-    send({ type: "use", columns: positions, used });
-  };
+  const tick = (positions: number[], used: boolean) =>
+    send({ type: "use", columns: positions.filter((position) => columns[position].used !== used), used });
+  const chooser = columnChooser(() => columns, draw, tick);
   const body = h("tbody");
-  const rest = h("small");
   const headings = ["Cluster on", "Kind", "Remarks"].map((text) => h("th", { scope: "col" }, text));
   const element = h(
     "section",
@@ -90,12 +72,10 @@ export function columnList(send: Send) {
       { class: "cw-card-head" },
       h("h2", {}, "Columns"),
       h("p", {}, "Those without a tick describe the clusters, but do not form them."),
-      filter,
-      button("Tick all", tickAll(true)),
-      button("Tick none", tickAll(false)),
+      ...chooser.controls,
     ),
     h("table", { class: "cw-roles" }, h("thead", {}, h("tr", {}, ...headings)), body),
-    rest,
+    chooser.foot,
   );
 
   function edit(position: number): void {
@@ -106,7 +86,8 @@ export function columnList(send: Send) {
     body.querySelector<HTMLElement>(target)?.focus();
   }
 
-  function rows([position, column]: [number, Column]): HTMLElement[] {
+  function rows(position: number): HTMLElement[] {
+    const column = columns[position];
     const own = row(column, position, send, () => edit(position));
     own.dataset.column = `${position}`;
     if (position !== editing) return [own];
@@ -120,7 +101,6 @@ export function columnList(send: Send) {
 
   function show(current: Column[]): void {
     columns = current;
-    filter.hidden = columns.length < FILTER_FROM;
     editing = -1;
     const asked = columns.findIndex((column) => column.isAsked && column.levels.length > 0);
     if (asked < 0) draw();
@@ -131,10 +111,7 @@ export function columnList(send: Send) {
   }
 
   function draw(): void {
-    const found = matches();
-    refill(body, ...found.slice(0, MOST_LISTED).flatMap(rows));
-    const more = found.length - MOST_LISTED;
-    rest.textContent = more > 0 ? `and ${formatCount(more)} more: find them by name` : "";
+    refill(body, ...chooser.listed().flatMap(rows));
   }
   return { element, show };
 }

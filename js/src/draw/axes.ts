@@ -1,15 +1,48 @@
 import { range } from "d3-array";
 import type { Span } from "../model/store";
+import { BrokenScale } from "./broken-scale";
 import { bitmap } from "./canvas-painter";
-import { roundTicks, type Tick } from "./format";
+import { formatBriefly, roundTicks, type Tick } from "./format";
+import { shortener } from "./names";
 import type { Box, Painter } from "./painter";
 import { clamp, Scale } from "./scale";
 import { fitted, textWidth } from "./text";
 import { ramp, type Theme } from "./theme";
 
+function plainTicks({ min, max, length }: Scale, spacing: number, isWhole = false): Tick[] {
+  return roundTicks(min, max, Math.min(Math.max(length / spacing, 2), isWhole ? max - min : Infinity));
+}
+
+function brokenTicks(scale: BrokenScale, spacing: number): Tick[] {
+  const far = scale.breaks.map(({ farthest }) => ({ value: farthest, label: formatBriefly(farthest, 2) }));
+  const isClear = (tick: Tick) =>
+    far.every(({ value }) => Math.abs(scale.pixel(value) - scale.pixel(tick.value)) > spacing / 2.5);
+  return [...plainTicks(scale.bulk, spacing, scale.isWhole).filter(isClear), ...far].sort(
+    (a, b) => a.value - b.value,
+  );
+}
+
+/** A zigzag across each break of a scale, between two pixels of the other direction. */
+export function paintBreaks(
+  painter: Painter,
+  scale: Scale,
+  isAcross: boolean,
+  [from, to]: Span,
+  theme: Theme,
+): void {
+  for (const { pixel } of scale instanceof BrokenScale ? scale.breaks : []) {
+    const zigzag = range(from, to + 1, 3).flatMap((at, i) => {
+      const beside = pixel + (i % 2 ? 1.5 : -1.5);
+      return isAcross ? [beside, at] : [at, beside];
+    });
+    painter.path(zigzag, { stroke: theme.background, width: 4 });
+    painter.path(zigzag, { stroke: theme.muted });
+  }
+}
+
 /** Ticks for a scale: round numbers about `spacing` pixels apart, or the categories behind its codes. */
 export function ticksOf(scale: Scale, spacing: number, levels?: string[] | null): Tick[] {
-  if (!levels) return roundTicks(scale.min, scale.max, Math.max(scale.length / spacing, 2));
+  if (!levels) return scale instanceof BrokenScale ? brokenTicks(scale, spacing) : plainTicks(scale, spacing);
   const every = Math.ceil(13 / Math.abs(scale.step || 13));
   return levels
     .map((label, i) => ({ value: i + 1, label }))
@@ -34,6 +67,8 @@ export interface Axis {
   grid?: boolean;
   /** Where a vertical title stands, if not at the plot's edge. */
   titleAt?: number;
+  /** The room for each label of a horizontal axis, if they are to be slanted. */
+  slanted?: number;
 }
 
 /** An axis of whole numbers, such as k, each in a band of its own. */
@@ -74,17 +109,35 @@ export function paintAxes(painter: Painter, x: Axis, y: Axis, theme: Theme): voi
   const xTicks = x.ticks ?? ticksOf(x.scale, 64);
   for (const { value } of x.grid === false ? [] : xTicks)
     painter.rect(x.scale.pixel(value), y.scale.to, 0, y.scale.length, theme.grid);
-  paintTickRow(painter, x.scale, xTicks, bottom + 10, theme);
-  for (const { value, label } of y.ticks ?? ticksOf(y.scale, 48)) {
+  const small = { color: theme.muted, size: 10, align: "right" } as const;
+  const labelsOf = (ticks: Tick[]) => ticks.map(({ label }) => label);
+  if (x.slanted) {
+    const short = shortener(labelsOf(xTicks), x.slanted, small);
+    for (const { value, label } of xTicks)
+      painter.text(short(label), x.scale.pixel(value) + 2, bottom + 6, {
+        ...small,
+        rotate: -45,
+        whole: label,
+      });
+  } else paintTickRow(painter, x.scale, xTicks, bottom + 10, theme);
+  const yTicks = y.ticks ?? ticksOf(y.scale, 48);
+  const short = shortener(labelsOf(yTicks), left - (y.titleAt ?? 7) - 8, small);
+  for (const { value, label } of yTicks) {
     painter.rect(left, y.scale.pixel(value), x.scale.length, 0, theme.grid);
-    const style = { color: theme.muted, size: 10, align: "right" } as const;
-    painter.text(fitted(label, left - (y.titleAt ?? 7) - 8, style), left - 4, y.scale.pixel(value), style);
+    painter.text(short(label), left - 4, y.scale.pixel(value), { ...small, whole: label });
   }
+  paintBreaks(painter, x.scale, true, [y.scale.to, bottom], theme);
+  paintBreaks(painter, y.scale, false, [left, x.scale.to], theme);
   const style = { color: theme.text, align: "center" } as const;
-  painter.text(fitted(x.title, x.scale.length), left + x.scale.length / 2, bottom + 25, style);
+  const below = bottom + 25 + (x.slanted ?? 0) * Math.SQRT1_2;
+  painter.text(fitted(x.title, x.scale.length), left + x.scale.length / 2, below, {
+    ...style,
+    whole: x.title,
+  });
   painter.text(fitted(y.title, y.scale.length), y.titleAt ?? 7, bottom - y.scale.length / 2, {
     ...style,
     rotate: -90,
+    whole: y.title,
   });
 }
 

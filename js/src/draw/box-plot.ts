@@ -1,3 +1,4 @@
+import { type Extent, extentAround } from "./broken-scale";
 import { formatCount, formatNumber } from "./format";
 import { Oriented } from "./oriented";
 import type { Painter } from "./painter";
@@ -50,9 +51,14 @@ export function paintBox(painter: Painter, box: BoxSummary, place: BoxPlace, col
     painter.circle(...draw.xy(at, scale.pixel(value)), 2.2, { stroke: color, width: 1.1 });
 }
 
-/** The least and the greatest value. */
-export function boxRange(box: BoxSummary): [min: number, max: number] {
-  return [Math.min(box.low, ...box.outliers), Math.max(box.high, ...box.outliers)];
+/** What one axis must hold for these boxes. Those that are `few` rows may lie beyond a break themselves. */
+export function boxExtent(boxes: BoxSummary[], few: BoxSummary[] = []): Extent {
+  const ends = boxes.flatMap(({ low, high }) => [low, high]);
+  const rest = [...boxes, ...few].flatMap(({ low, high, outliers }) => [low, high, ...outliers]);
+  return extentAround(
+    [Math.min(...ends), Math.max(...ends)],
+    rest.sort((a, b) => a - b),
+  );
 }
 
 /** The position in `outliers` of the one drawn nearest to a pixel along the scale; -1 if none is close. */

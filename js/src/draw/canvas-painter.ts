@@ -1,6 +1,6 @@
-import { textWidth } from "./text";
 import { h } from "./dom";
 import { type Box, fontOf, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
+import { textWidth } from "./text";
 
 interface Shortened {
   whole: string;
@@ -99,7 +99,8 @@ export class CanvasPainter implements Painter {
     if (!style.whole || style.whole === text) return;
     const covers = (px: number, py: number) => {
       const own = new DOMMatrix().rotate(-(style.rotate ?? 0)).transformPoint({ x: px - x, y: py - y });
-      const along = own.x / textWidth(text, style) + { left: 0, center: 0.5, right: 1 }[style.align ?? "left"];
+      const along =
+        own.x / textWidth(text, style) + { left: 0, center: 0.5, right: 1 }[style.align ?? "left"];
       return along >= 0 && along <= 1 && Math.abs(own.y) <= 0.6 * (style.size ?? TEXT_SIZE);
     };
     shortened.get(context.canvas)?.push({ whole: style.whole, covers });

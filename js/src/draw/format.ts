@@ -15,9 +15,7 @@ export function formatNumber(value: number, digits = 3): string {
 export function formatBriefly(value: number, digits: number): string {
   const size = Math.abs(value);
   if (size !== 0 && (size < 0.001 || size >= 1e15)) return format(".0e")(value);
-  return size >= 1e4
-    ? format(`.${digits}~s`)(value).replace("G", "B")
-    : formatNumber(value, digits);
+  return size >= 1e4 ? format(`.${digits}~s`)(value).replace("G", "B") : formatNumber(value, digits);
 }
 
 export const formatShare = format(".0%");

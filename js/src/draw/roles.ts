@@ -1,11 +1,51 @@
 /** The order of a column's levels, and the rows that are left out: the twin of `payload/roles.py`. */
 
+import { memo } from "../model/memo";
 import type { ColumnRole, RowGroup } from "../model/payload";
 import { button, refill } from "./controls";
 import { fill, h } from "./dom";
+import { matching, plain, searchField } from "./finder";
 import { formatCount } from "./format";
 
 const FIRST_NAMES = 4;
+const LISTED_AT_ONCE = 300;
+
+/** Search, All and None over a list of columns. The two buttons act on whatever the search finds. */
+export function columnChooser<Column extends ColumnRole>(
+  current: () => Column[],
+  redraw: () => void,
+  tick: (positions: number[], used: boolean) => void,
+) {
+  let most = LISTED_AT_ONCE;
+  const searched = memo((columns: Column[]) => columns.map(({ name }) => plain(name)));
+  const matches = () => matching(searched(current()), input.value);
+  const input = searchField("Find a column", () => {
+    most = LISTED_AT_ONCE;
+    redraw();
+  });
+  const more = button("", () => {
+    most += LISTED_AT_ONCE;
+    redraw();
+  });
+  const none = h("small", {}, "No such column");
+  const isVariable = (position: number) => current()[position].isVariable && current()[position].canBeUsed;
+  return {
+    controls: [
+      input,
+      button("All", () => tick(matches().filter(isVariable), true)),
+      button("None", () => tick(matches(), false)),
+    ],
+    foot: h("div", { class: "cw-list-foot" }, more, none),
+    /** The positions to list, after `compare` if it is given. */
+    listed(compare?: (a: number, b: number) => number): number[] {
+      const found = compare && !input.value ? matches().sort(compare) : matches();
+      more.hidden = found.length <= most;
+      more.textContent = `Show more of the other ${formatCount(found.length - most)}`;
+      none.hidden = found.length > 0;
+      return found.slice(0, most);
+    },
+  };
+}
 
 export function orderInWords({ levels, isOrdered }: ColumnRole): string {
   return isOrdered ? levels.join(" → ") : "";
@@ -43,13 +83,7 @@ export function orderEditor(
   use.classList.add("cw-primary");
   return h(
     "div",
-    // JupyterLab would take Enter and the arrows for its own shortcuts.
-    {
-      class: "cw-order",
-      role: "group",
-      "aria-label": `Order of ${name}`,
-      "data-lm-suppress-shortcuts": "true",
-    },
+    { class: "cw-order", role: "group", "aria-label": `Order of ${name}` },
     h("b", {}, `Order of ${name}`),
     said,
     list,

@@ -1,6 +1,6 @@
-import { textWidth } from "./text";
 import { h } from "./dom";
 import { type Box, FONT, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
+import { textWidth } from "./text";
 
 type Attributes = Record<string, string | number | undefined | false>;
 

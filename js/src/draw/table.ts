@@ -1,6 +1,7 @@
-import { nameLabels } from "./names";
 import { h } from "./dom";
 import { formatNumber } from "./format";
+import { beforeFrame } from "./frame";
+import { nameLabels } from "./names";
 
 export type Cell = number | string | null;
 
@@ -19,8 +20,10 @@ export interface TableOptions {
   decorate?(cell: HTMLElement, value: Cell, row: number, column: number): void;
 }
 
-const ROW_HEADING = 150;
+const ROW_HEADING = 170;
 const COLUMN_HEADING = 130;
+const SCROLLBAR = 16;
+const TALLEST_PANE = 580;
 
 /** For summaries of up to a few hundred rows; it scrolls under fixed headings. */
 export function dataTable(label: string, table: Table, options: TableOptions = {}): HTMLElement {
@@ -42,6 +45,21 @@ export function dataTable(label: string, table: Table, options: TableOptions = {
   });
   const head = h("thead", {}, h("tr", {}, h(table.corner ? "th" : "td", {}, table.corner), ...headings));
   const attributes = { class: "cw-table", role: "region", "aria-label": label, tabindex: 0 };
-  return h("div", attributes, h("table", {}, head, h("tbody", {}, ...rows)));
+  return withRoom(h("div", attributes, h("table", {}, head, h("tbody", {}, ...rows))));
 }
 
+/**
+ * Has a scroller's pane of the drawer grow until it holds the content, as far as a laptop's screen does.
+ * The pane stays so while the next content is pending, so that the page does not jump.
+ */
+export function withRoom(scroller: HTMLElement): HTMLElement {
+  beforeFrame(() => {
+    const pane = scroller.closest<HTMLElement>(".cw-drawer :is(.cw-profile-pair > *, .cw-view)");
+    if (!pane) return;
+    const width = scroller.querySelector("table")?.offsetWidth ?? 0;
+    Object.assign(pane.style, { minWidth: `min(100%, ${width + SCROLLBAR}px)`, minHeight: "" });
+    const hidden = scroller.scrollHeight - scroller.clientHeight;
+    if (hidden > 0) pane.style.minHeight = `${Math.min(pane.offsetHeight + hidden + 1, TALLEST_PANE)}px`;
+  });
+  return scroller;
+}

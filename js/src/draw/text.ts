@@ -92,7 +92,10 @@ export function paintBeside(
     const at = room.beside(x, y, textWidth(text, style) + 2, (style.size ?? TEXT_SIZE) + 1.5, gap, angle);
     if (!at) continue;
     const reach = Math.hypot(at[0] - x, at[1] - y);
-    const along = (length: number) => [x + ((at[0] - x) * length) / reach, y + ((at[1] - y) * length) / reach];
+    const along = (length: number) => [
+      x + ((at[0] - x) * length) / reach,
+      y + ((at[1] - y) * length) / reach,
+    ];
     if (gap > 5) painter.path([...along(4), ...along(gap)], { stroke: style.color, alpha: 0.6 });
     painter.text(text, ...at, { ...style, align: "center" });
     return;

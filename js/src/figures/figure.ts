@@ -1,8 +1,8 @@
 /** A view, or the grid of them, as a picture for print. */
 
-import { withSpareRoom } from "../draw/names";
 import { h } from "../draw/dom";
 import { formatCount, formatNumber } from "../draw/format";
+import { withSpareRoom } from "../draw/names";
 import { Plot } from "../draw/plot";
 import { setColors } from "../draw/root";
 import { SvgPainter } from "../draw/svg-painter";
@@ -65,7 +65,10 @@ function posed<Result>(
     for (const element of root.querySelectorAll<HTMLElement>(".cw-plot")) Plot.of(element)?.measure();
   };
   const { offsetWidth, offsetHeight } = view;
-  const names = [...view.querySelectorAll<HTMLElement>(".cw-name")].map((element) => ({ element, short: element.textContent }));
+  const names = [...view.querySelectorAll<HTMLElement>(".cw-name")].map((element) => ({
+    element,
+    short: element.textContent,
+  }));
   const heading = h("div", { class: "cw-tools" }, h("h3", {}, titleOf(view)));
   try {
     store.hover = null;
@@ -82,7 +85,11 @@ function posed<Result>(
       const fills = view.querySelector(".cw-plot, .cw-schedule");
       const height = fills ? `${Math.max(offsetHeight, least) + taller}px` : "auto";
       view.classList.add("cw-alone");
-      Object.assign(view.style, { flex: "none", width: `${Math.max(offsetWidth, VIEW.width) + 2 * wider}px`, height });
+      Object.assign(view.style, {
+        flex: "none",
+        width: `${Math.max(offsetWidth, VIEW.width) + 2 * wider}px`,
+        height,
+      });
     }
     measure();
     return withSpareRoom(Math.max(wider, taller), draw);

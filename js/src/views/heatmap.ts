@@ -1,8 +1,8 @@
-import { roomForNames } from "../draw/names";
 import { paintColorBar } from "../draw/axes";
 import { bitmap } from "../draw/canvas-painter";
 import { h } from "../draw/dom";
 import { formatNumber } from "../draw/format";
+import { roomForNames } from "../draw/names";
 import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";

@@ -1,12 +1,12 @@
 import { paintColorBar } from "../draw/axes";
 import { bitmap } from "../draw/canvas-painter";
 import { formatCount, formatNumber } from "../draw/format";
+import { longestOf, roomForNames, shortener } from "../draw/names";
 import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, follow, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
 import type { Target } from "../draw/target";
-import { longestOf, roomForNames, shortener } from "../draw/names";
 import { ramp, type Theme } from "../draw/theme";
 import { newLane } from "../model/host";
 import { memo } from "../model/memo";

@@ -40,10 +40,14 @@ export function outputs(context: Context): HTMLElement {
         "div",
         {},
         h("b", {}, title),
-        dataTable(title, { ...table, headings }, {
-          decorate,
-          rowHeading: byCluster ? disc : undefined,
-        }),
+        dataTable(
+          title,
+          { ...table, headings },
+          {
+            decorate,
+            rowHeading: byCluster ? disc : undefined,
+          },
+        ),
         note,
       );
     });

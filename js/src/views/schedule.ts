@@ -1,9 +1,9 @@
-import { nameLabels } from "../draw/names";
-import { textWidth } from "../draw/text";
 import { fill, h } from "../draw/dom";
 import { formatCount, formatNumber } from "../draw/format";
 import { beforeFrame } from "../draw/frame";
+import { nameLabels } from "../draw/names";
 import type { Context } from "../draw/plot";
+import { textWidth } from "../draw/text";
 import { newLane } from "../model/host";
 import { section } from "./parts/section";
 

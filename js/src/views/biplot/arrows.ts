@@ -47,7 +47,10 @@ export function paintArrows(
   for (const { dx, dy } of longest) {
     room.reserve(centred(across.pixel(0.97 * dx * stretch), up.pixel(0.97 * dy * stretch), 4, 4));
   }
-  const short = shortener(all.map(({ name }) => name), roomForNames(96));
+  const short = shortener(
+    all.map(({ name }) => name),
+    roomForNames(96),
+  );
   const placed = longest.flatMap(({ name, dx, dy }) => {
     const [x, y] = [across.pixel(dx * stretch), up.pixel(dy * stretch)];
     if (!(Math.hypot(x - x0, y - y0) >= 8)) return [];

@@ -1,6 +1,7 @@
 import { paintAxes, ticksOf } from "../../draw/axes";
 import { button, menu, refill } from "../../draw/controls";
-import { h } from "../../draw/dom";
+import { fill, h } from "../../draw/dom";
+import { askForColumn } from "../../draw/finder";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import type { RowMarks } from "../../draw/row-layer";
@@ -11,20 +12,30 @@ import type { Column } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import { groupMeans, polygonTest } from "../../model/summaries";
 import { menuChoice } from "../parts/choice";
-import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, rowTarget, spread } from "../parts/rows";
+import {
+  colorLegend,
+  colorMenu,
+  MOST_SUMMARISED,
+  pinpointed,
+  rowPainter,
+  rowTarget,
+  spread,
+} from "../parts/rows";
 import { paintArrows } from "./arrows";
-import { BiplotAxes, scalesFor } from "./axes";
+import { BiplotAxes } from "./axes";
 import { Iterations } from "./iterations";
-import { namePainter, OUTLINES, outlinePainter } from "./marks";
+import { FEW_NAMES, namePainter, OUTLINES, outlinePainter } from "./marks";
+import { scalesFor } from "./scales";
 
-/** Up to this many rows are named without being asked. */
-const NAMED_ROWS = 32;
+/** With more columns than this, a menu also offers to find one by name. */
+const MANY_COLUMNS = 30;
+const NOWHERE = { x: [], y: [] };
+const FIND = { value: null, label: "Find a column…" };
 
 export function biplot(context: Context): HTMLElement {
-  const { store } = context;
-  const axes = new BiplotAxes(store, update);
-  let named: boolean | null = null;
-  const showsNames = () => named ?? store.scene.slots <= NAMED_ROWS;
+  const { store, chosen } = context;
+  const axes = new BiplotAxes(context, update);
+  const showsNames = () => Boolean(chosen["biplot names"] ?? store.scene.slots <= FEW_NAMES);
   const outlines = menuChoice(context, "Outlines", { options: OUTLINES, changed: () => plot.repaint() });
   let lasso: number[] = [];
   const plot: Plot = new Plot(context, "Biplot", [
@@ -38,7 +49,12 @@ export function biplot(context: Context): HTMLElement {
 
   const layOut = memo((xColumn: Column, yColumn: Column, width: number, height: number) => {
     const { components } = axes;
-    const scales = scalesFor([xColumn, yColumn], width, height, components !== null || axes.showsUmap);
+    const { scales, slanted } = scalesFor(
+      [xColumn, yColumn],
+      width,
+      height,
+      components !== null || axes.showsUmap,
+    );
     const [x, y] = [xColumn, yColumn].map((column, i) =>
       column.values.map((value, slot) => scales[i].pixel(value + spread(column, slot, i))),
     );
@@ -52,35 +68,49 @@ export function biplot(context: Context): HTMLElement {
       trace: (density, slot, rows) => density.dot(slot, x[slot], y[slot], radius(rows)),
       ink: (rows) => [rows > 10_000 ? 0.4 : 0.65, Math.max(rows / 1000, 4)],
     };
-    return { columns: [xColumn, yColumn], components, scales, x, y, marks };
+    return { columns: [xColumn, yColumn], components, scales, slanted, x, y, marks };
   });
-  const layout = () => layOut(...axes.columns, plot.width, plot.height);
+  const layout = () => {
+    const { columns } = axes;
+    return columns && layOut(...columns, plot.width, plot.height);
+  };
 
   function paint(painter: Painter): boolean {
     const { theme } = context;
     const { scene, clustering, grouping } = iterations.store;
-    const { columns, components, scales, x, y, marks } = layout();
-    const [xAxis, yAxis] = columns.map(({ levels }, i) => ({
+    const placed = layout();
+    if (!placed) return true;
+    const { columns, components, scales, slanted, x, y, marks } = placed;
+    const [xAxis, yAxis] = columns.map((column, i) => ({
       scale: scales[i],
-      title: axes.title(i),
-      ticks: levels ? ticksOf(scales[i], 0, levels) : undefined,
+      title: axes.title(i, column),
+      ticks: column.levels ? ticksOf(scales[i].bulk, 0, column.levels) : undefined,
+      slanted,
     }));
     paintAxes(painter, xAxis, yAxis, theme);
     const area = areaOf(...scales);
     // When the rows show an annotation, the clusters stay as neutral outlines to compare it with.
     const colorOf = (group: number) => (grouping === clustering ? clustering.color(group) : theme.muted);
-    painter.clipped(area, () => paintOutlines(painter, outlines.value(), x, y, colorOf));
+    painter.clipped(area, () => paintOutlines(painter, outlines.value(), placed, colorOf));
     const finished = paintRows(painter, marks);
 
     const room = new Room(area);
+    const found = pinpointed(store);
+    for (const slot of found) {
+      painter.circle(x[slot], y[slot], 8, { fill: theme.background, stroke: theme.text, width: 1.5 });
+      painter.circle(x[slot], y[slot], 4.5, { fill: grouping.color(grouping.groups[slot]) });
+      room.reserve(centred(x[slot], y[slot], 17, 17));
+    }
+    if (showsNames() && scene.slots <= FEW_NAMES)
+      for (const slot of scene.shuffled) room.reserve(centred(x[slot], y[slot], 5, 5));
     const summarised = clustering.count <= MOST_SUMMARISED;
     const [meanX, meanY] = [x, y].map((values) => (summarised ? groupMeans(values, clustering) : []));
     const badges = Array.from(meanX, (at, group) => {
       const free = clustering.size(group) > 1 && room.take(centred(at, meanY[group], BADGE_SIZE, BADGE_SIZE));
       return free ? [at, meanY[group]] : room.beside(at, meanY[group], BADGE_SIZE, BADGE_SIZE, 4, -0.8);
     });
-    if (components) paintArrows(painter, scene, components, scales, room, theme);
-    if (showsNames()) paintNames(painter, x, y, room, theme);
+    if (components) paintArrows(painter, scene, components, [scales[0].bulk, scales[1].bulk], room, theme);
+    if (showsNames() || found.length) paintNames(painter, x, y, room, theme);
     if (iterations.paint(painter, columns, scales)) return finished;
     badges.forEach((at, group) => {
       if (at) paintBadge(painter, at[0], at[1], clustering.name(group), colorOf(group), theme);
@@ -90,7 +120,7 @@ export function biplot(context: Context): HTMLElement {
 
   function paintPointer(painter: Painter): void {
     const { theme } = context;
-    const { x, y } = layout();
+    const { x, y } = layout() ?? NOWHERE;
     const { grouping, hover } = store;
     for (const slot of hover?.slots ?? []) {
       const style = {
@@ -105,7 +135,7 @@ export function biplot(context: Context): HTMLElement {
   }
 
   function slotNear(point: Point): number | null {
-    const { x, y } = layout();
+    const { x, y } = layout() ?? NOWHERE;
     let [nearest, least]: [number | null, number] = [null, 12 ** 2];
     for (let slot = 0; slot < x.length; slot++) {
       const distance = (x[slot] - point.x) ** 2 + (y[slot] - point.y) ** 2;
@@ -115,10 +145,11 @@ export function biplot(context: Context): HTMLElement {
   }
 
   function extendLasso(point: Point, settled: boolean): void {
-    const { x, y } = layout();
+    const { x, y } = layout() ?? NOWHERE;
     lasso.push(point.x, point.y);
     const inside = polygonTest(lasso);
-    store.select(new Selection(store.scene, (slot) => inside(x[slot], y[slot])), settled);
+    const caught = new Selection(store.scene, (slot) => inside(x[slot], y[slot]));
+    store.select(settled && !caught.slots.length ? null : caught, settled);
     if (settled) lasso = [];
     plot.repaint(1);
   }
@@ -134,11 +165,31 @@ export function biplot(context: Context): HTMLElement {
 
   const tools = h("div", { class: "cw-tools" });
   const legends = h("div", { class: "cw-legends" });
+  const busy = h("div", { class: "cw-notice", role: "status" });
+
+  function axisMenu(label: string, axis: number): HTMLElement {
+    const { options, wanted, columnNames } = axes;
+    const all = columnNames.length > MANY_COLUMNS ? [FIND, ...options] : options;
+    const element = menu(label, all, wanted[axis], (choice) => {
+      if (choice) return axes.choose(axis, choice);
+      element.selectedIndex = selectedIndex;
+      askForColumn(element, columnNames, (name) => axes.choose(axis, axes.choiceOf(name)));
+    });
+    const { selectedIndex } = element;
+    element.title = `${label}: ${all[selectedIndex]?.label ?? ""}`;
+    return element;
+  }
+
   function update(): void {
-    const { options, shown } = axes;
     const title = store.scene.payload.components.prefix === "PC" ? "Biplot" : "Map";
+    busy.hidden = axes.columns !== null;
+    fill(
+      busy,
+      !busy.hidden && h("progress", { "aria-label": "Working" }),
+      !busy.hidden && (axes.showsUmap ? "Working out UMAP…" : "Working…"),
+    );
     const toggleNames = () => {
-      named = !showsNames();
+      chosen["biplot names"] = !showsNames();
       update();
     };
     const names = button("Aa", toggleNames, "Row labels");
@@ -146,9 +197,7 @@ export function biplot(context: Context): HTMLElement {
     refill(
       tools,
       h("h3", {}, axes.showsUmap ? "UMAP" : title),
-      ...["Horizontal axis", "Vertical axis"].map((label, axis) =>
-        menu(label, options, shown[axis], (choice) => axes.choose(axis, choice)),
-      ),
+      ...["Horizontal axis", "Vertical axis"].map(axisMenu),
       outlines.element,
       colorMenu(store),
       names,
@@ -157,7 +206,6 @@ export function biplot(context: Context): HTMLElement {
     plot.repaint();
   }
   follow(context, ["display"], update);
-  store.on([], () => axes.followScene(), context.signal);
   return h(
     "section",
     { class: "cw-view", "data-view": "biplot" },
@@ -165,5 +213,6 @@ export function biplot(context: Context): HTMLElement {
     legends,
     plot.element,
     iterations.element,
+    busy,
   );
 }

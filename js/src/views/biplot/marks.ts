@@ -1,5 +1,6 @@
 /** What a biplot draws over and under its rows: the shape of each cluster, and the rows' names. */
 
+import type { BrokenScale } from "../../draw/broken-scale";
 import { roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { centred, paintBeside, type Room } from "../../draw/text";
@@ -8,7 +9,7 @@ import type { Clustering } from "../../model/clustering";
 import { memo } from "../../model/memo";
 import type { Store } from "../../model/store";
 import { groupEllipses, groupHulls, groupMeans, sortedByX } from "../../model/summaries";
-import { MOST_SUMMARISED } from "../parts/rows";
+import { MOST_SUMMARISED, typicalNames } from "../parts/rows";
 
 export const OUTLINES = ["Hulls", "Ellipses", "Stars", "No outlines"].map((label) => ({
   value: label,
@@ -31,22 +32,32 @@ function groupStars(x: Float64Array, y: Float64Array, slots: Int32Array, cluster
   return stars;
 }
 
+/** The rows' pixels. */
+interface Placed {
+  x: Float64Array;
+  y: Float64Array;
+  scales: BrokenScale[];
+}
+
+/** They are those of the values, also where a break has moved some. */
+function ellipses(pixels: Float64Array[], scales: BrokenScale[], clustering: Clustering): number[][] {
+  if (scales.every(({ breaks }) => !breaks.length)) return groupEllipses(pixels[0], pixels[1], clustering);
+  const [x, y] = pixels.map((each, axis) => each.map((pixel) => scales[axis].value(pixel)));
+  return groupEllipses(x, y, clustering).map((points) =>
+    points.map((value, i) => scales[i % 2].pixel(value)),
+  );
+}
+
 export function outlinePainter(store: Store) {
   const byX = memo(sortedByX);
-  const shapesOf = memo((kind: string, x: Float64Array, y: Float64Array, clustering: Clustering) => {
+  const shapesOf = memo((kind: string, { x, y, scales }: Placed, clustering: Clustering) => {
     if (kind === "No outlines" || clustering.count > MOST_SUMMARISED) return [];
     if (kind === "Stars") return groupStars(x, y, store.scene.shuffled.subarray(0, MOST_RAYS), clustering);
-    return kind === "Hulls" ? groupHulls(x, y, byX(x, y), clustering) : groupEllipses(x, y, clustering);
+    return kind === "Hulls" ? groupHulls(x, y, byX(x, y), clustering) : ellipses([x, y], scales, clustering);
   });
-  return (
-    painter: Painter,
-    kind: string,
-    x: Float64Array,
-    y: Float64Array,
-    color: (group: number) => string,
-  ) => {
+  return (painter: Painter, kind: string, placed: Placed, color: (group: number) => string) => {
     const crowded = store.scene.slots > 500;
-    shapesOf(kind, x, y, store.clustering).forEach((points, group) => {
+    shapesOf(kind, placed, store.clustering).forEach((points, group) => {
       if (kind === "Stars") {
         painter.path(points, { stroke: color(group), alpha: crowded ? 0.25 : 0.5 });
         return;
@@ -71,13 +82,25 @@ export function namePainter(store: Store) {
   });
   return (painter: Painter, x: Float64Array, y: Float64Array, room: Room, theme: Theme) => {
     const { scene, selection } = store;
-    const style = { color: theme.muted, size: 9.5, align: "center", halo: theme.background } as const;
+    const style = {
+      color: selection ? theme.text : theme.muted,
+      size: 9.5,
+      align: "center",
+      halo: theme.background,
+    } as const;
     const slots = outermost(x, y, selection?.slots ?? scene.shuffled);
     for (const slot of slots) room.reserve(centred(x[slot], y[slot], 7, 7));
     const names = Array.from(slots, (slot) => scene.name(slot));
-    const short = shortener(names, roomForNames(80), style);
+    const short = shortener(
+      [...names, ...typicalNames(store)],
+      roomForNames(slots.length > 3 ? 80 : 160),
+      style,
+    );
     slots.forEach((slot, i) => {
-      const [at, look] = [{ x: x[slot], y: y[slot] }, { ...style, whole: names[i] }];
+      const [at, look] = [
+        { x: x[slot], y: y[slot] },
+        { ...style, whole: names[i] },
+      ];
       paintBeside(painter, room, short(names[i]), at, look, -Math.PI / 2, slots.length <= FEW_NAMES);
     });
   };

@@ -1,11 +1,11 @@
 import { paintColorBar } from "../../draw/axes";
 import { fill, h } from "../../draw/dom";
 import { formatCount, formatNumber, formatP } from "../../draw/format";
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import { dataTable } from "../../draw/table";
-import { longestOf, roomForNames, shortener } from "../../draw/names";
 import { rampColor } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
 import { panes, section } from "../parts/section";

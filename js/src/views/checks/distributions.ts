@@ -1,11 +1,13 @@
-import { longestOf, roomForNames, shortener } from "../../draw/names";
-import { type BoxSummary, boxRange, describeBox, outlierAt, paintBox } from "../../draw/box-plot";
+import { paintBreaks } from "../../draw/axes";
+import { type BoxSummary, boxExtent, describeBox, outlierAt, paintBox } from "../../draw/box-plot";
+import { BrokenScale } from "../../draw/broken-scale";
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
-import { counted, formatNumber } from "../../draw/format";
+import { counted, formatBriefly, formatNumber } from "../../draw/format";
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point } from "../../draw/plot";
-import { clamp, Scale } from "../../draw/scale";
+import { clamp } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
 import type { Target, TipLine } from "../../draw/target";
 import { textWidth } from "../../draw/text";
@@ -43,7 +45,7 @@ export function distributions(context: Context): HTMLElement {
     const step = clamp(plot.height / boxes.length, LEAST_ROW, MOST_ROW);
     const rows = boxes.map((entry, i) => ({
       ...entry,
-      scale: new Scale(...boxRange(entry.box), gutter + END_LABEL, plot.width - END_LABEL),
+      scale: BrokenScale.over(boxExtent([entry.box]), [gutter + END_LABEL, plot.width - END_LABEL]),
       at: (i + 0.5) * step,
       thickness: Math.min(step * 0.55, 20),
       horizontal: true,
@@ -57,7 +59,7 @@ export function distributions(context: Context): HTMLElement {
     const style = { color: theme.muted, size: 10 };
     const end = (value: number) => {
       const text = formatNumber(value);
-      return textWidth(text, style) < END_LABEL - 8 ? text : value.toExponential(1);
+      return textWidth(text, style) < END_LABEL - 8 ? text : formatBriefly(value, 3);
     };
     for (const row of rows) {
       const { scale, at } = row;
@@ -65,6 +67,7 @@ export function distributions(context: Context): HTMLElement {
       painter.rect(scale.from, at, scale.length, 0, theme.grid);
       painter.text(end(scale.min), scale.from - 7, at, { ...style, align: "right" });
       painter.text(end(scale.max), scale.to + 7, at, style);
+      paintBreaks(painter, scale, true, [at - 6, at + 6], theme);
       paintBox(painter, row.box, row, theme.line, theme);
     }
     if (answer.value && !rows.length)

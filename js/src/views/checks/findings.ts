@@ -1,10 +1,11 @@
-import { shortener } from "../../draw/names";
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount } from "../../draw/format";
+import { shortener } from "../../draw/names";
 import type { Context } from "../../draw/plot";
 import { Selection } from "../../model/selection";
 import { followAnswer } from "../parts/answer";
+import { typicalNames } from "../parts/rows";
 import { section } from "../parts/section";
 import { excludeRows, leaveColumnOut, useColumn } from "./leaving-out";
 
@@ -41,7 +42,7 @@ export function findings(context: Context): HTMLElement {
   const action = (text: string, act: () => void) => button(text, act, text);
   /** Buttons that do the same to each of some names. */
   const forEachName = (verb: string, names: string[], act: (place: number) => void) => {
-    const short = shortener(names, NAME_IN_BUTTON, { size: 11 });
+    const short = shortener([...names, ...typicalNames(store)], NAME_IN_BUTTON, { size: 11 });
     return names.map((name, place) => button(`${verb} ${short(name)}`, () => act(place), `${verb} ${name}`));
   };
   const rowName = (name: string) => (/^\d+$/.test(name) ? `row ${name}` : name);
@@ -84,7 +85,9 @@ export function findings(context: Context): HTMLElement {
     const names = unchosen.slice(0, MOST_PUT_BACK).map((i) => columns[i].name);
     const without = (place: number) => excluded.filter((_, i) => i !== place);
     return [
-      ...forEachName("Put back", excludedNames.slice(0, MOST_PUT_BACK).map(rowName), (place) => excludeRows(store, without(place))),
+      ...forEachName("Put back", excludedNames.slice(0, MOST_PUT_BACK).map(rowName), (place) =>
+        excludeRows(store, without(place)),
+      ),
       ...(excluded.length > 1
         ? [action(`Put back all rows (${formatCount(excluded.length)})`, () => excludeRows(store, []))]
         : []),

@@ -17,7 +17,7 @@ export function progressBar(context: Context): HTMLElement {
   follow(context, ["status"], () => {
     const { progress, configuring } = store.status;
     element.hidden = !progress && !configuring;
-    label.textContent = progress?.[0] ?? "Waiting for Python";
+    label.title = label.textContent = progress?.[0] ?? "Waiting for Python";
     if (progress) bar.value = progress[1];
     else bar.removeAttribute("value");
   });

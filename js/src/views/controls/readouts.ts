@@ -8,12 +8,13 @@ import { type Context, follow } from "../../draw/plot";
 import { highlighting } from "../../draw/target";
 import { NOISE } from "../../model/clustering";
 import type { Store } from "../../model/store";
-import { clusterDisc, describeCluster } from "../parts/clusters";
+import { clusterDisc, describeCluster, givenNameLabel } from "../parts/clusters";
 import { clusterEditor } from "./cluster-editor";
 import { progressBar } from "./progress";
 
 const WEAK_SILHOUETTE = 0.25;
 const MOST_CHIPS = 40;
+const NAME_IN_CHIP = 130;
 
 function stat(name: string, label: string, shown: HTMLElement = h("b")) {
   const caption = h("span", {}, label);
@@ -48,7 +49,10 @@ function chip(store: Store, group: number): HTMLElement {
       ...highlighting(store, group === NOISE ? {} : { group }),
     },
     clusterDisc(clustering, group),
-    (group === NOISE || clustering.givenName(group) !== null) && h("span", {}, ` ${clustering.title(group)}`),
+    " ",
+    group === NOISE
+      ? h("span", {}, clustering.title(group))
+      : givenNameLabel(clustering, group, NAME_IN_CHIP),
     ` ${formatCount(clustering.size(group))}`,
   );
   // The chip's own tooltip gains the cluster's description once it is pointed at or has the focus.
@@ -63,6 +67,20 @@ function chip(store: Store, group: number): HTMLElement {
 
 function flag(text: string, title: string): HTMLElement {
   return h("span", { class: "cw-flag", title }, text);
+}
+
+/** While a plot is pressed the element keeps its height, or a further line would move the plot under the pointer. */
+function steadyUnderGestures(element: HTMLElement, signal: AbortSignal): HTMLElement {
+  const hold = (event: Event) => {
+    const isHeld =
+      event.type === "pointerdown" &&
+      event.composedPath().some((each) => each instanceof Element && each.matches(".cw-plot"));
+    element.style.height = isHeld ? `${element.getBoundingClientRect().height}px` : "";
+    element.classList.toggle("cw-held", isHeld);
+  };
+  for (const type of ["pointerdown", "pointerup", "pointercancel"])
+    document.addEventListener(type, hold, { capture: true, signal });
+  return element;
 }
 
 export function readouts(context: Context): HTMLElement {
@@ -181,11 +199,9 @@ export function readouts(context: Context): HTMLElement {
     silhouette.element,
     wss.element,
     flags,
+    progressBar(context),
+    selected,
   );
-  return h(
-    "div",
-    { class: "cw-readouts" },
-    numbers,
-    h("div", { class: "cw-clusters" }, chips, progressBar(context), selected, clusterEditor(context)),
-  );
+  const clusters = h("div", { class: "cw-clusters" }, chips, clusterEditor(context));
+  return steadyUnderGestures(h("div", { class: "cw-readouts" }, numbers, clusters), signal);
 }

@@ -1,32 +1,36 @@
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
+import { LISTED, matching, nameButtons, plain, searchField, steer } from "../../draw/finder";
 import { formatCount } from "../../draw/format";
+import { nameLabels } from "../../draw/names";
 import type { Context } from "../../draw/plot";
+import { newLane } from "../../model/host";
 import { memo } from "../../model/memo";
 import type { Scene } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import { clusterDisc } from "../parts/clusters";
+import { typicalNames } from "../parts/rows";
 
-const LISTED = 8;
+/** Rows that the browser does not hold: those that are left out, and those outside a sample. */
+interface Absent {
+  rows: { name: string; reason: string }[];
+  count: number;
+}
+
 /** A tree with more leaves than this is zoomed in, so that the found row's name shows. */
 const NAMED_LEAVES = 60;
-
-/** Case and accents do not count. */
-const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const SETTLE_MS = 150;
 
 /** Finds rows by name. Enter takes the best match; choosing one selects it and brings it into view. */
-export function search({ store }: Context): HTMLElement {
+export function search({ store, signal }: Context): HTMLElement {
   const namesOf = memo((scene: Scene) => Array.from(scene.payload.ids, (_, slot) => plain(scene.name(slot))));
   const results = h("div", { class: "cw-panel cw-results", hidden: true });
+  const lane = newLane("search");
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
-  function matches(): number[] {
-    const [names, wanted] = [namesOf(store.scene), plain(input.value.trim())];
-    const ranks: number[][] = [[], [], []];
-    names.forEach((name, slot) => {
-      if (wanted && name.includes(wanted))
-        ranks[name === wanted ? 0 : name.startsWith(wanted) ? 1 : 2].push(slot);
-    });
-    return ranks.flat();
+  function close(): void {
+    if (results.matches(":focus-within")) input.focus();
+    results.hidden = true;
   }
 
   function choose(slots: number[]): void {
@@ -36,42 +40,60 @@ export function search({ store }: Context): HTMLElement {
     const centre = scene.position(slots[0]);
     if (slots.length === 1 && scene.n > NAMED_LEAVES) store.view(centre - 15, centre + 16);
     else store.view(0, scene.n);
-    input.focus();
-    results.hidden = true;
+    close();
+  }
+
+  async function explainAbsent(element: HTMLElement, text: string, otherwise: string): Promise<void> {
+    const absent = await store.request<Absent>("absent rows", { text }, lane);
+    const { rows = [], count = 0 } = absent ?? {};
+    const label = nameLabels(
+      rows.map(({ name }) => name),
+      300,
+    );
+    const remark = count > rows.length ? `and ${formatCount(count - rows.length)} more` : !count && otherwise;
+    fill(
+      element,
+      ...rows.map(({ name, reason }) => h("div", {}, label(name), h("small", {}, reason))),
+      remark && h("small", {}, remark),
+    );
   }
 
   function showResults(): void {
-    const { scene, clustering } = store;
-    const found = matches();
-    const entries = found.slice(0, LISTED).map((slot) => {
-      const entry = button(scene.name(slot), () => choose([slot]));
-      entry.prepend(clusterDisc(clustering, clustering.groups[slot]));
-      return entry;
-    });
+    const { scene, clustering, host } = store;
+    clearTimeout(timer);
+    const text = input.value.trim();
+    results.hidden = !text;
+    if (!text) return;
+    const found = matching(namesOf(scene), text);
+    const listed = found.slice(0, LISTED);
+    const entries = nameButtons(
+      listed.map((slot) => scene.name(slot)),
+      (place) => choose([listed[place]]),
+      typicalNames(store),
+    );
+    for (const [place, entry] of entries.entries())
+      entry.prepend(clusterDisc(clustering, clustering.groups[listed[place]]));
     const all = found.length > 1 && button(`Select all ${formatCount(found.length)}`, () => choose(found));
-    const none =
-      !found.length && h("small", {}, scene.isSample ? "Not in the sample that is drawn" : "No such name");
-    fill(results, ...entries, all, none);
-    results.hidden = !input.value.trim();
+    const asks = host.hasPython && (scene.isSample || scene.payload.header.leftOut);
+    const none = scene.isSample && !asks ? "Not in the sample that is drawn" : "No such name";
+    const absent = h(
+      "div",
+      { class: "cw-absent", role: "status" },
+      !found.length && h("small", {}, asks ? "Looking…" : none),
+    );
+    fill(results, ...entries, all, absent);
+    if (asks) timer = setTimeout(() => explainAbsent(absent, text, found.length ? "" : none), SETTLE_MS);
   }
 
-  const label = `Find a ${store.scene.payload.noun}`;
-  const input = h("input", { type: "search", placeholder: label, "aria-label": label, oninput: showResults });
-  const onkeydown = (event: KeyboardEvent) => {
-    const stops = [input, ...results.querySelectorAll("button")];
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) {
-      event.preventDefault();
-      stops[stops.indexOf(event.target as HTMLInputElement) + step]?.focus();
-    }
-    if (event.key === "Escape") results.hidden = true;
-    if (event.key === "Enter" && event.target === input && matches().length) choose(matches().slice(0, 1));
-  };
+  const input = searchField(`Find a ${store.scene.payload.noun}`, showResults);
   const onfocusout = (event: FocusEvent) => {
     if (!element.contains(event.relatedTarget as Node | null)) results.hidden = true;
   };
-  // Safari does not focus a clicked button, so the field would blur and close the list first.
-  results.addEventListener("mousedown", (event) => event.preventDefault());
-  const element = h("div", { class: "cw-dropdown cw-search", onkeydown, onfocusout }, input, results);
+  const element = h("div", { class: "cw-dropdown cw-search", onfocusout }, input, results);
+  input.addEventListener("keydown", ({ key }) => {
+    if (results.hidden && (key === "Enter" || key === "ArrowDown")) showResults();
+  });
+  steer(element, input, results, close);
+  store.on(["cut"], () => results.hidden || showResults(), signal);
   return element;
 }

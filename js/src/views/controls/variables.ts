@@ -3,28 +3,32 @@
 import { button, checkbox } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
-import { orderEditor, orderInWords, rowGroup } from "../../draw/roles";
+import { columnChooser, orderEditor, orderInWords, rowGroup } from "../../draw/roles";
 import type { Store } from "../../model/store";
 
-const LISTED_COLUMNS = 200;
 const FEW_LEFT_OUT = 30;
 
 export function variablesPanel(store: Store, close: () => void): HTMLElement[] {
   const { columns, rows, notes } = store.scene.payload.header;
   const used = columns.map((column) => column.used);
-  const panel = h("div", { class: "cw-variables", "data-lm-suppress-shortcuts": "true" });
+  const panel = h("div", { class: "cw-variables" });
+  const ticked = () => [...used.keys()].filter((i) => used[i]);
+  const isEdited = () => columns.some((column, i) => column.used !== used[i]);
+  /** Whatever else is changed here takes the ticks along. */
   const change = (to: object, name?: string) => {
     close();
-    store.configure(to, name);
+    store.configure({ ...(isEdited() && ticked().length > 0 && { columns: ticked() }), ...to }, name);
   };
-  const ticked = () => [...used.keys()].filter((i) => used[i]);
 
   const editOrder = (column: number, opener: HTMLElement) => {
     const back = () => {
       showAll();
       opener.focus();
     };
-    const choose = (places: number[] | null) => change({ column, places }, "order");
+    const choose = (places: number[] | null) => {
+      used[column] ||= places !== null && isEdited();
+      change({ column, places }, "order");
+    };
     fill(panel, orderEditor(columns[column], choose, back));
     panel.querySelector("button")?.focus();
   };
@@ -32,6 +36,7 @@ export function variablesPanel(store: Store, close: () => void): HTMLElement[] {
     const { name, reason, canBeUsed, levels, isOrdered } = columns[i];
     const tick = checkbox(name, used[i], (on) => {
       used[i] = on;
+      showCount();
     });
     const remark = reason || orderInWords(columns[i]);
     Object.assign(tick.querySelector("input") ?? {}, { disabled: !canBeUsed, ariaDescription: remark });
@@ -46,34 +51,34 @@ export function variablesPanel(store: Store, close: () => void): HTMLElement[] {
     );
   };
   const list = h("div", { class: "cw-list" });
-  const showList = (wanted: string) => {
-    const matches = [...columns.keys()].filter((i) =>
-      columns[i].name.toLowerCase().includes(wanted.toLowerCase()),
-    );
-    // What was left out comes first, since that is what the header has just counted.
-    if (columns.filter((column) => !column.used).length <= FEW_LEFT_OUT)
-      matches.sort((a, b) => Number(columns[a].used) - Number(columns[b].used));
-    const rest = matches.length - LISTED_COLUMNS;
-    fill(
-      list,
-      ...matches.slice(0, LISTED_COLUMNS).map(entry),
-      rest > 0 && h("small", {}, `and ${formatCount(rest)} more`),
-    );
+  // What was left out comes first, since that is what the header has just counted.
+  const fewLeftOut = columns.filter((column) => !column.used).length <= FEW_LEFT_OUT;
+  const leftOutFirst = (a: number, b: number) => Number(columns[a].used) - Number(columns[b].used);
+  const showList = () => {
+    for (const old of [...list.children].slice(0, -1)) old.remove();
+    list.prepend(...chooser.listed(fewLeftOut ? leftOutFirst : undefined).map(entry));
   };
-  showList("");
-  const filter = h("input", {
-    type: "search",
-    placeholder: "Find a column",
-    "aria-label": "Find a column",
-    oninput: () => showList(filter.value),
-  });
+  const count = h("small", { role: "status" });
+  const showCount = () => {
+    count.textContent = `${formatCount(ticked().length)} of ${formatCount(columns.length)}`;
+    apply.disabled = !ticked().length;
+  };
+  const tick = (positions: number[], on: boolean) => {
+    for (const position of positions) used[position] = on;
+    showList();
+    showCount();
+  };
+  const chooser = columnChooser(() => columns, showList, tick);
   const apply = button("Apply", () => change({ columns: ticked() }));
   apply.classList.add("cw-primary", "cw-needs-python");
+  list.append(chooser.foot);
+  showList();
+  showCount();
   const heading = h(
     "div",
     { class: "cw-list-head" },
-    h("b", {}, "Cluster on"),
-    columns.length > 12 && filter,
+    h("b", {}, "Cluster on ", count),
+    ...chooser.controls,
     apply,
   );
   const parts = [

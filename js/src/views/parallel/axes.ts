@@ -1,23 +1,26 @@
 /** Where the axes of the parallel coordinates stand, and how they are labelled. */
 
-import { ticksOf } from "../../draw/axes";
+import { paintBreaks, ticksOf } from "../../draw/axes";
+import { BrokenScale, extentOf } from "../../draw/broken-scale";
 import { formatBriefly } from "../../draw/format";
+import { longestOf, roomForNames, type Shortener, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
-import { Scale } from "../../draw/scale";
-import { fitted, textWidth } from "../../draw/text";
+import { clamp, Scale } from "../../draw/scale";
+import { textWidth } from "../../draw/text";
 import type { Theme } from "../../draw/theme";
 import type { Column } from "../../model/scene";
 
 export interface ParallelAxis {
   column: Column;
   x: number;
-  scale: Scale;
+  scale: BrokenScale;
 }
 
 export interface ParallelLayout {
   axes: ParallelAxis[];
   spacing: number;
   slanted: boolean;
+  short: Shortener;
   top: number;
   bottom: number;
 }
@@ -29,25 +32,30 @@ const SLANT = 40;
 const LONGEST_SLANTED = 78;
 
 export function axesThatFit(width: number): number {
-  return Math.max(Math.floor((width - LEFT - RIGHT) / LEAST_SPACING) + 1, 2);
+  return Math.max(Math.floor((width - roomForNames(LEFT) - RIGHT) / LEAST_SPACING) + 1, 2);
 }
 
 export function layOutAxes(columns: Column[], width: number, height: number): ParallelLayout {
-  const across = new Scale(0, columns.length - 1, LEFT, width - RIGHT);
+  const across = new Scale(0, columns.length - 1, roomForNames(LEFT), width - RIGHT);
   const spacing = across.step || across.length;
-  const longest = Math.max(...columns.map(({ name }) => textWidth(name)));
-  const slanted = longest > spacing - 6 && spacing < 100;
-  const names = slanted ? Math.min(longest, LONGEST_SLANTED) * Math.sin((SLANT * Math.PI) / 180) + 16 : 26;
-  const [top, bottom] = [14, height - names - 6];
-  const axes = columns.map((column, place) => {
-    const pad = column.levels ? 0.3 : 0;
-    return {
-      column,
-      x: across.pixel(place),
-      scale: new Scale(column.min - pad, column.max + pad, bottom, top),
-    };
-  });
-  return { axes, spacing, slanted, top, bottom };
+  const names = columns.map(({ name }) => name);
+  const slanted =
+    longestOf(names) > Math.min(spacing - 6, RIGHT + spacing / 2 - 3) && spacing < roomForNames(130);
+  const [cos, sin] = [Math.cos((SLANT * Math.PI) / 180), Math.sin((SLANT * Math.PI) / 180)];
+  // A name at an end is pushed inwards, towards its neighbour.
+  const edgeRoom = (x: number) => Math.min(x, width - x) + spacing / 2 - 3;
+  const roomOf = (name: string) =>
+    slanted
+      ? Math.min(roomForNames(LONGEST_SLANTED), across.pixel(names.indexOf(name)) / cos)
+      : Math.min(spacing - 6, roomForNames(150), edgeRoom(across.pixel(names.indexOf(name))));
+  const short = shortener(names, roomOf);
+  const [top, bottom] = [14, height - (slanted ? longestOf(names.map(short)) * sin + 16 : 26) - 6];
+  const axes = columns.map((column, place) => ({
+    column,
+    x: across.pixel(place),
+    scale: BrokenScale.over(extentOf(column), [bottom, top], column.levels ? 0.3 : 0),
+  }));
+  return { axes, spacing, slanted, short, top, bottom };
 }
 
 export function paintParallelAxes(
@@ -56,45 +64,44 @@ export function paintParallelAxes(
   width: number,
   theme: Theme,
 ): void {
-  const { axes, spacing, slanted, top, bottom } = layout;
+  const { axes, spacing, slanted, short, top, bottom } = layout;
   const tickStyle = { color: theme.text, size: 9.5, align: "right", halo: theme.background } as const;
   for (const { column, x, scale } of axes) {
     painter.rect(x - 0.5, top, 1, bottom - top, theme.muted, 0.8);
+    paintBreaks(painter, scale, false, [x - 6, x + 6], theme);
     const room = Math.min(spacing - 6, x - 4);
     const ticks = ticksOf(scale, 55, column.levels);
     if (
       column.levels ||
       (spacing >= 56 && ticks.length > 1 && ticks.every(({ label }) => textWidth(label, tickStyle) <= room))
     ) {
+      const level = shortener(
+        ticks.map(({ label }) => label),
+        room,
+        tickStyle,
+      );
       for (const { value, label } of ticks) {
         painter.rect(x - 3, scale.pixel(value) - 0.5, 3, 1, theme.muted);
-        painter.text(fitted(label, room, tickStyle), x - 4, scale.pixel(value), tickStyle);
+        painter.text(level(label), x - 4, scale.pixel(value), { ...tickStyle, whole: label });
       }
     } else {
-      for (const [value, y] of [
-        [column.max, top - 7],
-        [column.min, bottom + 7],
-      ]) {
+      // Beyond a break, the end says nothing of the rest, so their own end is named too.
+      const { bulk } = extentOf(column);
+      const inner = scale.breaks.map(({ pixel, farthest }) =>
+        farthest > bulk[1] ? [bulk[1], pixel + 10] : [bulk[0], pixel - 10],
+      );
+      for (const [value, y] of [[column.max, top - 7], [column.min, bottom + 7], ...inner]) {
         painter.text(formatBriefly(value, spacing < 44 ? 2 : 3), x, y, {
           ...tickStyle,
           align: "center",
         });
       }
     }
-    if (slanted) {
-      const reach = Math.min(LONGEST_SLANTED, x / Math.cos((SLANT * Math.PI) / 180));
-      painter.text(fitted(column.name, reach), x + 3, bottom + 17, {
-        color: theme.text,
-        align: "right",
-        rotate: -SLANT,
-      });
-    } else {
-      const name = fitted(column.name, Math.min(spacing - 6, 150));
+    const [name, style] = [short(column.name), { color: theme.text, whole: column.name }];
+    if (slanted) painter.text(name, x + 3, bottom + 17, { ...style, align: "right", rotate: -SLANT });
+    else {
       const half = textWidth(name) / 2 + 1;
-      painter.text(name, Math.max(half, Math.min(x, width - half)), bottom + 21, {
-        color: theme.text,
-        align: "center",
-      });
+      painter.text(name, clamp(x, half, width - half), bottom + 21, { ...style, align: "center" });
     }
   }
 }

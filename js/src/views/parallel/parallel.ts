@@ -1,6 +1,6 @@
-import { button, refill } from "../../draw/controls";
+import { refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import { formatCount, formatNumber } from "../../draw/format";
+import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, type Drag, follow, Plot, type Point } from "../../draw/plot";
 import type { RowMarks } from "../../draw/row-layer";
@@ -13,7 +13,16 @@ import type { Column } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import type { Span } from "../../model/store";
 import { groupCentres } from "../../model/summaries";
-import { colorLegend, colorMenu, MOST_SUMMARISED, rowPainter, rowTarget, spread } from "../parts/rows";
+import {
+  colorLegend,
+  colorMenu,
+  MOST_SUMMARISED,
+  pinpointed,
+  rowPainter,
+  rowTarget,
+  spread,
+} from "../parts/rows";
+import { Arrangement } from "./arrangement";
 import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes } from "./axes";
 
 const GRAB = 12;
@@ -39,10 +48,8 @@ function spaced(wanted: number[], top: number, bottom: number): number[] {
 
 export function parallel(context: Context): HTMLElement {
   const { store } = context;
-  /** The names in the order that the user gave them, including those that the scene lacks for now. */
-  let arranged: string[] = [];
-  let order: Column[] = [];
-  let first = 0;
+  const arrangement = new Arrangement(context, () => plot.repaint());
+  const isEmpty = () => !arrangement.columns.length;
   let carried: { column: Column; x: number } | null = null;
   const brushes = new Map<Column, Span>();
   let brushed: Selection | null = null;
@@ -77,16 +84,16 @@ export function parallel(context: Context): HTMLElement {
       },
       ink: (rows) => [clamp(4 / Math.sqrt(rows), 0.06, 0.3), Math.max(rows / 8, 8)],
     };
-    showPager(start, shown);
+    arrangement.showPager(start, shown);
     return { ...layout, stops, ys, pointsOf, marks };
   });
-  const layout = () => layOut(order, first, plot.width, plot.height);
+  const layout = () => layOut(arrangement.columns, arrangement.first, plot.width, plot.height);
   const centresOf = memo((stops: ParallelAxis[], groups: Grouping["groups"], count: number) =>
     stops.map(({ column }) => groupCentres(column, { groups, count })),
   );
 
   function paint(painter: Painter): boolean {
-    if (!order.length) return true;
+    if (isEmpty()) return true;
     const { theme } = context;
     const { grouping, clustering, selection } = store;
     const found = layout();
@@ -115,21 +122,26 @@ export function parallel(context: Context): HTMLElement {
         });
       }
     }
+    for (const slot of pinpointed(store)) paintBold(painter, slot);
     paintParallelAxes(painter, found, plot.width, theme);
     return finished;
   }
 
+  function paintBold(painter: Painter, slot: number): void {
+    const { grouping } = store;
+    const points = layout().pointsOf(slot);
+    painter.path(points, { stroke: context.theme.text, width: 3.5 });
+    painter.path(points, { stroke: grouping.color(grouping.groups[slot]), width: 1.5 });
+  }
+
   function paintPointer(painter: Painter): void {
-    if (!order.length) return;
+    if (isEmpty()) return;
     const { theme } = context;
     const { axes, top, bottom, pointsOf } = layout();
-    const { hover, grouping } = store;
+    const { hover } = store;
     for (const slot of hover?.slots ?? []) {
-      if (!hover?.leaves) painter.path(pointsOf(slot), { stroke: theme.text, width: 3.5 });
-      const style = hover?.leaves
-        ? { stroke: theme.text, alpha: 0.45, width: 1 / painter.ratio }
-        : { width: 1.5 };
-      painter.path(pointsOf(slot), { stroke: grouping.color(grouping.groups[slot]), ...style });
+      if (!hover?.leaves) paintBold(painter, slot);
+      else painter.path(pointsOf(slot), { stroke: theme.text, alpha: 0.45, width: 1 / painter.ratio });
     }
     for (const { column, x, scale } of axes) {
       const brush = brushes.get(column);
@@ -204,10 +216,7 @@ export function parallel(context: Context): HTMLElement {
         plot.repaint(1);
       },
       end(point) {
-        const names = [...new Set([...arranged, ...order.map(({ name }) => name)])];
-        const place = names.indexOf(axisNear(point).column.name);
-        arranged = names.filter((name) => name !== column.name).toSpliced(place, 0, column.name);
-        arrange();
+        arrangement.move(column.name, axisNear(point).column.name);
         carried = null;
         plot.repaint();
       },
@@ -221,7 +230,7 @@ export function parallel(context: Context): HTMLElement {
     axisNear({ x: x + (layout().slanted ? 1.2 * (y - layout().bottom - 17) : 0), y });
   plot.listen({
     hover(point) {
-      if (!order.length) return null;
+      if (isEmpty()) return null;
       plot.element.style.cursor = onNames(point) ? "grab" : onAxis(point) ? "crosshair" : "";
       if (onNames(point))
         return { title: namedAxis(point).column.name, lines: [["Drag to move this axis", ""]] };
@@ -229,54 +238,24 @@ export function parallel(context: Context): HTMLElement {
       return rowTarget(store, slotNear(point), columns);
     },
     click(point, event) {
-      if (!order.length) return;
+      if (isEmpty()) return;
       if (onAxis(point) && brushes.delete(axisNear(point).column)) applyBrushes(true);
       else store.selectRow(slotNear(point), event.shiftKey);
     },
     drag(from) {
-      if (!order.length) return null;
+      if (isEmpty()) return null;
       return onNames(from) ? carry(namedAxis(from)) : brush(axisNear(from), from);
     },
   });
 
   const tools = h("div", { class: "cw-tools" });
-  const pager = h("span", { class: "cw-pager" });
   const legends = h("div", { class: "cw-legends" });
-  function showPager(start: number, shown: number): void {
-    const all = Math.max(store.scene.payload.variableCount, order.length);
-    pager.hidden = shown === all;
-    const turn = (text: string, label: string, to: number, disabled: boolean) => {
-      const go = () => {
-        first = to;
-        plot.repaint();
-      };
-      return Object.assign(button(text, go, label), { disabled });
-    };
-    const chosen =
-      order.length < all
-        ? `the ${order.length} of ${formatCount(all)} variables on which clusters differ most`
-        : "";
-    refill(
-      pager,
-      turn("‹", "Earlier variables", start - shown + 1, start === 0),
-      h("span", { title: chosen }, `${start + 1}–${start + shown} of ${chosen ? "top " : ""}${order.length}`),
-      turn("›", "Later variables", start + shown - 1, start + shown === order.length),
-    );
-  }
-
   function showTools(): void {
-    refill(tools, h("h3", {}, "Parallel coordinates"), pager, colorMenu(store));
+    refill(tools, h("h3", {}, "Parallel coordinates"), arrangement.pager, colorMenu(store));
     refill(legends, colorLegend(store));
   }
 
-  function arrange(): void {
-    const { variables, components } = store.scene;
-    const columns = variables.length ? variables : components.filter((column) => column !== undefined);
-    const place = ({ name }: Column) => (arranged.includes(name) ? arranged.indexOf(name) : arranged.length);
-    order = columns.toSorted((a, b) => place(a) - place(b));
-  }
-
-  follow(context, [], arrange);
+  follow(context, ["display"], () => arrangement.update());
   follow(context, ["display"], showTools);
   // Brushes describe the selection only until something else makes one.
   store.on(["selection"], () => store.selection === brushed || brushes.clear(), context.signal);

@@ -1,8 +1,8 @@
 /** How a cluster is presented outside a plot: its disc, its name and its description. */
 
 import { range } from "d3-array";
-import { nameLabels } from "../../draw/names";
 import { h } from "../../draw/dom";
+import { nameLabels } from "../../draw/names";
 import { tint } from "../../draw/theme";
 import type { Clustering } from "../../model/clustering";
 import type { Store } from "../../model/store";
@@ -18,7 +18,7 @@ export function clusterDisc(clustering: Clustering, group: number): HTMLElement 
 
 /** A cluster's disc, with the name that the user gave it. */
 export function clusterLabel({ clustering }: Store, group: number): HTMLElement {
-  const name = givenNameLabel(clustering, group, 100);
+  const name = givenNameLabel(clustering, group, 78);
   return h("span", { class: "cw-profile-cluster" }, clusterDisc(clustering, group), name);
 }
 
@@ -26,7 +26,9 @@ export function clusterLabel({ clustering }: Store, group: number): HTMLElement 
 export function givenNameLabel(clustering: Clustering, group: number, room: number): HTMLElement | null {
   const name = clustering.givenName(group);
   if (name === null) return null;
-  const all = range(Math.min(clustering.count, MOST_NAMED)).flatMap((each) => clustering.givenName(each) ?? []);
+  const all = range(Math.min(clustering.count, MOST_NAMED)).flatMap(
+    (each) => clustering.givenName(each) ?? [],
+  );
   return nameLabels([name, ...all].sort(), room)(name);
 }
 

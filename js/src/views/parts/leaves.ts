@@ -1,7 +1,7 @@
 /** The leaf axis that the tree, the heatmaps and the icicle share, with its strips and names. */
 
-import { longestOf, roomForNames, shortener } from "../../draw/names";
 import { range } from "d3-array";
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Oriented } from "../../draw/oriented";
 import type { Context } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
@@ -9,6 +9,7 @@ import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
 import type { Span, Store } from "../../model/store";
+import { pinpointed } from "./rows";
 
 /** Every view leaves these margins beside its leaves, so that stacked views line up. */
 export const LEAVES_LEFT = 46;
@@ -86,7 +87,7 @@ export class LeafAxis extends Scale {
     );
   }
 
-  /** Fade the leaves that are not selected. */
+  /** Fade the leaves that are not selected, and mark a few that are too thin to see. */
   veilUnselected(on: Oriented, v0: number, v1: number, alpha = 0.72): void {
     const { scene, selection } = this.context.store;
     if (!selection) return;
@@ -94,6 +95,11 @@ export class LeafAxis extends Scale {
       (start, end) => selection.touches(scene.slotAt(start), scene.slotAt(end - 1)),
       (from, to, selected) => selected || on.rect(from, to, v0, v1, this.context.theme.background, alpha),
     );
+    if (this.step >= 3) return;
+    for (const slot of pinpointed(this.context.store)) {
+      const at = this.pixel(scene.position(slot) + 0.5);
+      if (this.contains(at)) on.rect(at - 1, at + 1, v0, v1, this.context.theme.text, 0.8);
+    }
   }
 
   /** The pixels of whatever is hovered; a row gets at least two. */

@@ -1,9 +1,9 @@
 /** What the views that draw individual rows have in common. */
 
-import { nameLabels } from "../../draw/names";
 import { menu } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
+import { nameLabels } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { RowLayer, type RowMarks } from "../../draw/row-layer";
 import type { Target, TipLine } from "../../draw/target";
@@ -15,6 +15,8 @@ import type { Store } from "../../model/store";
 export const MOST_SUMMARISED = 24;
 
 const TIP_VARIABLES = 8;
+const MOST_PINPOINTED = 10;
+const CROWD = 100;
 
 /** Paints all rows, faded behind the selected ones if there are any. Returns false while unfinished. */
 export function rowPainter(store: Store): (painter: Painter, marks: RowMarks) => boolean {
@@ -27,6 +29,17 @@ export function rowPainter(store: Store): (painter: Painter, marks: RowMarks) =>
       finished
     );
   };
+}
+
+/** Some of the rows' names, from which to tell what the names of others share. */
+export function typicalNames({ scene }: Store): string[] {
+  return Array.from(scene.shuffled.subarray(0, 20), (slot) => scene.name(slot));
+}
+
+/** A few selected rows among many, which would be specks unless they were marked. */
+export function pinpointed({ scene, selection }: Store): Int32Array {
+  const isFew = selection && selection.slots.length <= MOST_PINPOINTED && scene.slots > CROWD;
+  return isFew ? selection.slots : new Int32Array();
 }
 
 /** A row with its cluster, annotations and values; null for no row. */

@@ -1,5 +1,7 @@
-import { ticksOf } from "../../draw/axes";
-import { type BoxSummary, boxRange, describeBox, outlierAt, paintBox } from "../../draw/box-plot";
+import { paintBreaks, ticksOf } from "../../draw/axes";
+import { type BoxSummary, boxExtent, describeBox, outlierAt, paintBox } from "../../draw/box-plot";
+import { BrokenScale, mostFar } from "../../draw/broken-scale";
+import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp, Scale } from "../../draw/scale";
@@ -17,6 +19,8 @@ interface Panel {
 
 const TICKS = 38;
 
+const namesOf = (panels: Panel[]) => panels.map(({ name }) => name);
+
 /** One small chart a variable, with a box for each cluster. */
 export function boxes(context: Context): HTMLElement {
   const { store } = context;
@@ -27,16 +31,26 @@ export function boxes(context: Context): HTMLElement {
   function layout() {
     const all = answer.value?.panels ?? [];
     const k = all[0]?.boxes.length ?? 1;
-    const most = Math.max(Math.floor(plot.width / (TICKS + Math.max(15 * k, 80))), 1);
+    const most = Math.max(
+      Math.floor(plot.width / (TICKS + Math.max(15 * k, 80, roomForNames(0) && longestOf(namesOf(all))))),
+      1,
+    );
     const rows = clamp(Math.ceil(all.length / most), 1, Math.max(Math.floor(plot.height / 140), 1));
     const columns = Math.min(most, Math.ceil(all.length / rows));
-    const [width, height] = [Math.min(plot.width / columns, TICKS + 90 * k), plot.height / rows];
+    const [width, height] = [
+      Math.min(plot.width / columns, TICKS + roomForNames(90 * k)),
+      plot.height / rows,
+    ];
+    const few = mostFar(store.scene.n);
     return pager.show(all, columns * rows, answer.value?.total).map((panel, place) => {
       const [x, y] = [(place % columns) * width, Math.floor(place / columns) * height];
-      const ends = panel.boxes.flatMap((box) => (box ? boxRange(box) : []));
-      const [min, max] = ends.length ? [Math.min(...ends), Math.max(...ends)] : [0, 0];
+      const among = (isFew: boolean) =>
+        panel.boxes.flatMap((box, group) =>
+          box && store.clustering.size(group) <= few === isFew ? box : [],
+        );
+      const extent = among(false).length ? boxExtent(among(false), among(true)) : boxExtent(among(true));
       const across = new Scale(0, k, x + TICKS, x + width - 6);
-      return { ...panel, across, up: new Scale(min, max, y + height - 24, y + 23) };
+      return { ...panel, across, up: BrokenScale.over(extent, [y + height - 24, y + 23]) };
     });
   }
 
@@ -44,14 +58,17 @@ export function boxes(context: Context): HTMLElement {
     const { theme } = context;
     const { clustering } = store;
     const small = { color: theme.muted, size: 10 };
-    for (const { name, boxes, across, up } of layout()) {
-      const heading = { color: theme.text, align: "center" } as const;
-      painter.text(fitted(name, across.length), across.pixel(boxes.length / 2), up.to - 14, heading);
+    const panels = layout();
+    const short = shortener(namesOf(answer.value?.panels ?? []), panels[0]?.across.length + 12);
+    for (const { name, boxes, across, up } of panels) {
+      const heading = { color: theme.text, align: "center", whole: name } as const;
+      painter.text(short(name), across.pixel(boxes.length / 2), up.to - 14, heading);
       for (const { value, label } of ticksOf(up, 36)) {
         painter.rect(across.from, up.pixel(value), across.length, 0, theme.grid);
         const style = { ...small, align: "right" } as const;
         painter.text(fitted(label, TICKS - 4, small), across.from - 4, up.pixel(value), style);
       }
+      paintBreaks(painter, up, false, [across.from, across.to], theme);
       const every = Math.ceil((textWidth(String(boxes.length), small) + 3) / across.step);
       boxes.forEach((box, group) => {
         const at = across.pixel(group + 0.5);

@@ -1,8 +1,8 @@
-import { roomForNames, shortener } from "../../draw/names";
 import { AXIS_BOTTOM, AXIS_LEFT, paintAxes } from "../../draw/axes";
 import { menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatMean, formatShare } from "../../draw/format";
+import { roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
 import { areaOf, Scale } from "../../draw/scale";
@@ -126,7 +126,9 @@ export function crosstab(context: Context): HTMLElement {
     }
     const style = { color: theme.text, align: "center", halo: theme.background } as const;
     // A bare code would pass for a cluster's number.
-    const names = value.tables.counts.index.map((name) => (/^\d+$/.test(name) ? `${value.by} ${name}` : name));
+    const names = value.tables.counts.index.map((name) =>
+      /^\d+$/.test(name) ? `${value.by} ${name}` : name,
+    );
     const short = shortener(names, roomForNames(110));
     for (const { index, x, y } of categories)
       paintBeside(painter, room, short(names[index]), { x, y }, { ...style, whole: names[index] }, 0);

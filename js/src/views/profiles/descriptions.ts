@@ -1,6 +1,7 @@
 import { fill, h } from "../../draw/dom";
 import { counted, formatNumber, formatShare } from "../../draw/format";
 import type { Context } from "../../draw/plot";
+import { withRoom } from "../../draw/table";
 import { highlighting } from "../../draw/target";
 import { clusterDisc } from "../parts/clusters";
 import { section } from "../parts/section";
@@ -38,7 +39,7 @@ export function descriptions(context: Context): HTMLElement {
     if (!value) return void fill(list);
     const rest = value.lines.length - MOST_LISTED;
     const entries = value.lines.slice(0, MOST_LISTED).map((_, group) => entry(value, group));
-    fill(list, ...entries, rest > 0 && h("small", {}, `and ${counted(rest, "more cluster")}`));
+    fill(withRoom(list), ...entries, rest > 0 && h("small", {}, `and ${counted(rest, "more cluster")}`));
   }
 
   return section("descriptions", "In words", [], list, answer.notice);

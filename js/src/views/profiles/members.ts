@@ -1,7 +1,8 @@
-import { nameLabels } from "../../draw/names";
 import { format } from "d3-format";
 import { fill, h } from "../../draw/dom";
+import { nameLabels } from "../../draw/names";
 import type { Context } from "../../draw/plot";
+import { withRoom } from "../../draw/table";
 import { highlighting } from "../../draw/target";
 import { clusterDisc, clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
@@ -30,7 +31,11 @@ export function members(context: Context): HTMLElement {
   const body = h("div", { class: "cw-profile-body" });
   const answer = followProfile<Members>(context, "members", show, () => ({ count: COUNT }));
 
-  function member({ name, position, silhouette, neighbor }: Member, doubtful: boolean, label: HTMLElement): HTMLElement {
+  function member(
+    { name, position, silhouette, neighbor }: Member,
+    doubtful: boolean,
+    label: HTMLElement,
+  ): HTMLElement {
     const slot = store.scene.slotOf(position);
     const leaning = doubtful && silhouette !== null && neighbor !== null;
     return h(
@@ -56,7 +61,10 @@ export function members(context: Context): HTMLElement {
     const typical = answer.value.typical.filter(
       ({ rank, position }) => rank === 1 || !doubtful.some((other) => other.position === position),
     );
-    const label = nameLabels([...typical, ...doubtful].map(({ name }) => name), 116);
+    const label = nameLabels(
+      [...typical, ...doubtful].map(({ name }) => name),
+      116,
+    );
     const rows = Array.from({ length: store.clustering.count }, (_, group) => {
       const cell = (list: Member[]) =>
         h(
@@ -83,7 +91,7 @@ export function members(context: Context): HTMLElement {
       "the arrow points to the next nearest cluster.",
       screened && "Candidates were picked with a random sample; their figures are exact.",
     );
-    fill(body, h("div", { class: "cw-table cw-profile-members" }, table), note);
+    fill(body, withRoom(h("div", { class: "cw-table cw-profile-members" }, table)), note);
   }
 
   return section("members", "Members", [], body, answer.notice);

@@ -1,7 +1,7 @@
-import type { Context } from "../../draw/plot";
 import { button } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
+import type { Context } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 /** Steps through more things than a plot has room for. Hidden while they all fit. */
 export class Pager {

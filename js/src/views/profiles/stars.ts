@@ -1,11 +1,12 @@
 /** Star plots: one ray a variable, from its least value to its greatest. */
 
+import { extentOf } from "../../draw/broken-scale";
 import { counted, formatNumber } from "../../draw/format";
+import { roomForNames, type Shortener, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import type { Target, TipLine } from "../../draw/target";
-import { roomForNames, type Shortener, shortener } from "../../draw/names";
 import { memo } from "../../model/memo";
 import type { Column, Scene } from "../../model/scene";
 import type { Selection } from "../../model/selection";
@@ -19,7 +20,7 @@ const MOST_RAYS = 16;
 const HUB = 0.12;
 const CAPTION = 16;
 const CAPTION_FONT = { size: 10 };
-const RAYS = "Each ray runs from the variable's least value to its greatest.";
+const RAYS = "Each ray runs from the variable's least value to its greatest, far outliers apart.";
 
 interface Cell {
   x: number;
@@ -53,8 +54,8 @@ function paintStar(
     { stroke: theme.grid },
   );
   const outline = rays.flatMap((column, ray) => {
-    const share =
-      column.max > column.min ? (star.value(column) - column.min) / (column.max - column.min) : 0.5;
+    const [low, high] = extentOf(column).bulk;
+    const share = high > low ? (star.value(column) - low) / (high - low) : 0.5;
     return at(ray, HUB + (1 - HUB) * clamp(share, 0, 1) || 0);
   });
   painter.path(outline, { fill: star.color, alpha: 0.35, closed: true });
@@ -77,7 +78,8 @@ function paintKey(painter: Painter, { theme }: Context, cell: Cell, rays: Column
   );
   const style = { color: theme.muted, size: 9.5 };
   const short = shortener([...places.keys()], (name) => places.get(name)?.room ?? 0, style);
-  for (const [name, { x, y, align }] of places) painter.text(short(name), x, y, { ...style, align, whole: name });
+  for (const [name, { x, y, align }] of places)
+    painter.text(short(name), x, y, { ...style, align, whole: name });
 }
 
 /** Cells for this many stars within an area, as large as they can be. */
@@ -134,7 +136,9 @@ export function clusterStars(context: Context): HTMLElement {
     const { scene, clustering } = store;
     if (answer.value) paintKey(painter, context, keyCell(plot), raysOf(scene));
     const all = cells();
-    const captions = all.map(({ width }, group) => (width > 60 ? clustering.title(group) : clustering.name(group)));
+    const captions = all.map(({ width }, group) =>
+      width > 60 ? clustering.title(group) : clustering.name(group),
+    );
     const short = shortener(captions, all[0]?.width - 6, CAPTION_FONT);
     all.forEach((cell, group) => {
       const value = (column: Column) => mean(group, column);
@@ -187,7 +191,11 @@ export function rowStars(context: Context): HTMLElement {
     const { scene, clustering } = store;
     const { left, slots, cells } = layout();
     if (left) paintKey(painter, context, keyCell(plot), raysOf(scene));
-    const short = shortener(slots.map((slot) => scene.name(slot)), cells[0]?.width - 6, CAPTION_FONT);
+    const short = shortener(
+      slots.map((slot) => scene.name(slot)),
+      cells[0]?.width - 6,
+      CAPTION_FONT,
+    );
     slots.forEach((slot, place) => {
       const [color, caption] = [clustering.color(clustering.groups[slot]), scene.name(slot)];
       paintStar(painter, context, cells[place], raysOf(scene), {

@@ -1,7 +1,7 @@
 /** Plots with a line for each variable, named down the left and paged when there are many. */
 
-import type { Painter } from "../../draw/painter";
 import { longestOf, roomForNames, shortener } from "../../draw/names";
+import type { Painter } from "../../draw/painter";
 import type { Theme } from "../../draw/theme";
 import type { Pager } from "./pager";
 

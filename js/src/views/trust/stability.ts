@@ -1,10 +1,10 @@
 /** Each cluster's Jaccard under a disturbance of the table, and the rows that waver. */
 
-import { nameLabels } from "../../draw/names";
 import { paintTickRow } from "../../draw/axes";
 import { button, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { formatShare } from "../../draw/format";
+import { nameLabels } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
