@@ -18,7 +18,7 @@ from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.multivariate.correlations import cluster_order, correlations, p_values
 from clusterwidgets.payload.columns import numeric_column, title
 from clusterwidgets.payload.scene import Scene, remembered
-from clusterwidgets.payload.tables import table_payload
+from clusterwidgets.payload.tables import table_payload, without_rounding
 
 MOST_FOR_TOPIC = 50
 NAMED_IN_FINDING = 4
@@ -82,6 +82,7 @@ def distributions(scene: Scene) -> dict[str, Any]:
     summary = check.summary.iloc[shown].set_axis([*map(variables.title, shown)])
     # The box plots show the outliers, and distinct values matter mostly for categories.
     summary = summary.drop(columns=["outliers", *(["distinct"] if variables.is_number.all() else [])])
+    summary["mean"] = without_rounding(summary["mean"], summary["sd"])
     marked = not space.of_columns and scene.shown * len(shown) <= MARKED_CELLS
     boxes = [
         {

@@ -18,7 +18,7 @@ from clusterwidgets.engine.boxes import box_summary
 from clusterwidgets.engine.describing.moments import Groups, moments, ratio
 from clusterwidgets.engine.validity.squares import cluster_means
 from clusterwidgets.payload.scene import Scene, remembered
-from clusterwidgets.payload.tables import table_payload
+from clusterwidgets.payload.tables import table_payload, without_rounding
 
 MOST_CLUSTERS = 40
 MOST_LINES = 120
@@ -76,12 +76,13 @@ def differences(scene: Scene, part: Partition) -> dict[str, Any]:
     require_few_clusters(part)
     profile = _profile(scene, part)
     summary, gaps = profile.summary, profile.summary.differences
+    overall = without_rounding(summary.overall, summary.spread)
     lines = [
         {
             "name": title(summary.labels[line]),
             "isShare": summary.is_share[line],
             "clustered": profile.features.clustered[summary.columns[line]],
-            "overall": summary.overall[line],
+            "overall": overall[line],
             "means": summary.means[:, line].tolist(),
             "differences": gaps[:, line].tolist(),
         }

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
 
@@ -24,3 +25,8 @@ def table_payload(frame: pd.DataFrame) -> dict[str, Any]:
 
 def _texts(labels: pd.Index) -> list[str]:
     return [" · ".join(map(str, label)) if labels.nlevels > 1 else str(label) for label in labels]
+
+
+def without_rounding(means: Any, spreads: Any) -> Any:
+    """The mean of z-scores is 0, and not 1e-16."""
+    return np.where(np.abs(means) < 1e-12 * spreads, 0.0, means)

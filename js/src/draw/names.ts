@@ -8,6 +8,8 @@ export type Shortener = (name: string) => string;
 
 const WORD = /\p{N}+|\p{Lu}+(?!\p{Ll})|\p{L}[\p{Ll}\p{Lo}\p{M}]*/gu;
 const GAP = /[^\p{L}\p{N}\p{M}]*…[^\p{L}\p{N}]*/gu;
+const LONGEST_WORD = 20;
+const ROUNDS = 3;
 const KEPT_LISTS = 200;
 
 const known = new Map<string, Map<string, string>>();
@@ -52,7 +54,22 @@ function withoutSharedWords(names: string[], fits: (label: string, i: number) =>
       labels[i] = names[i].replace(WORD, (each) => (rest.includes(each) ? each : "…")).replace(GAP, "…");
     }
   }
-  return labels;
+  // What is left of a name may all be shared, and only the combination its own. Then each word gives a part.
+  const isShared = (word: string) => (holders.get(word)?.length ?? 0) > 1;
+  return labels.map((label, i) =>
+    kept[i].every(isShared) ? abbreviated(label, (each) => fits(each, i)) : label,
+  );
+}
+
+/** With as many letters of each word as will fit. Numbers stay whole. */
+function abbreviated(label: string, fits: (label: string) => boolean): string {
+  for (let most = Math.min(label.length, LONGEST_WORD); most > 0 && !fits(label); most--) {
+    const cut = (word: string) =>
+      /\p{N}/u.test(word) || word.length <= most + 1 ? word : `${Array.from(word).slice(0, most).join("")}…`;
+    const tried = label.replace(WORD, cut).replace(GAP, "…");
+    if (fits(tried)) return tried;
+  }
+  return label;
 }
 
 /** From as early a letter as will leave them different. */
@@ -73,16 +90,18 @@ function whereTheyDiffer(names: string[], room: number, font: Font): string[] {
 function shortenAll(names: string[], rooms: number[], font: Font): Map<string, string> {
   const rest = withoutSharedWords(names, (label, i) => textWidth(label, font) <= rooms[i]);
   const labels = rest.map((label, i) => fitted(label, rooms[i], font));
-  for (const alike of group(names.keys(), (i) => labels[i]).values()) {
-    if (alike.length < 2) continue;
-    const room = Math.min(...alike.map((i) => rooms[i]));
-    const apart = whereTheyDiffer(
-      alike.map((i) => names[i]),
-      room,
-      font,
-    );
-    for (const [place, i] of alike.entries()) labels[i] = apart[place];
-  }
+  const alikes = () => [...group(names.keys(), (i) => labels[i]).values()].filter(({ length }) => length > 1);
+  // Telling some apart can make them look like others.
+  for (let round = 0; round < ROUNDS; round++)
+    for (const alike of alikes()) {
+      const room = Math.min(...alike.map((i) => rooms[i]));
+      const apart = whereTheyDiffer(
+        alike.map((i) => names[i]),
+        room,
+        font,
+      );
+      for (const [place, i] of alike.entries()) labels[i] = apart[place];
+    }
   return new Map(names.map((name, i) => [name, labels[i].replace(/…+/g, "…")]));
 }
 

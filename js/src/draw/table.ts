@@ -23,7 +23,7 @@ export interface TableOptions {
 const ROW_HEADING = 170;
 const COLUMN_HEADING = 130;
 const SCROLLBAR = 16;
-const TALLEST_PANE = 580;
+const TALLEST_PANE = 560;
 
 /** For summaries of up to a few hundred rows; it scrolls under fixed headings. */
 export function dataTable(label: string, table: Table, options: TableOptions = {}): HTMLElement {
@@ -49,7 +49,7 @@ export function dataTable(label: string, table: Table, options: TableOptions = {
 }
 
 /**
- * Has a scroller's pane of the drawer grow until it holds the content, as far as a laptop's screen does.
+ * Has a scroller's pane of the drawer grow until it holds the content, if a laptop's screen can.
  * The pane stays so while the next content is pending, so that the page does not jump.
  */
 export function withRoom(scroller: HTMLElement): HTMLElement {
@@ -59,7 +59,8 @@ export function withRoom(scroller: HTMLElement): HTMLElement {
     const width = scroller.querySelector("table")?.offsetWidth ?? 0;
     Object.assign(pane.style, { minWidth: `min(100%, ${width + SCROLLBAR}px)`, minHeight: "" });
     const hidden = scroller.scrollHeight - scroller.clientHeight;
-    if (hidden > 0) pane.style.minHeight = `${Math.min(pane.offsetHeight + hidden + 1, TALLEST_PANE)}px`;
+    const height = pane.offsetHeight + hidden + 1;
+    if (hidden > 0 && height <= TALLEST_PANE) pane.style.minHeight = `${height}px`;
   });
   return scroller;
 }
