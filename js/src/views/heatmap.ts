@@ -13,7 +13,7 @@ import { NOISE } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Tile } from "../model/payload";
 import type { Span } from "../model/store";
-import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis } from "./parts/leaves";
+import { LEAVES_RIGHT, LeafAxis, leavesLeft } from "./parts/leaves";
 import { followViewport } from "./parts/tiles";
 import { moveAlongLeaves } from "./parts/zoom";
 
@@ -60,7 +60,11 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
   ]);
   const rangeOf = memo(colorRange);
   const axes = (): [LeafAxis, LeafAxis] => [
-    new LeafAxis(context, LEAVES_LEFT, plot.width - LEAVES_RIGHT - (alone ? roomForNames(NAMES_GUTTER) : 0)),
+    new LeafAxis(
+      context,
+      leavesLeft(store),
+      plot.width - LEAVES_RIGHT - (alone ? roomForNames(NAMES_GUTTER) : 0),
+    ),
     new LeafAxis(context, ...rowSpan(plot)),
   ];
   const tiles = followViewport<Tile>(context, plot, {

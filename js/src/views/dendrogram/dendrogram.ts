@@ -13,7 +13,7 @@ import { method } from "../method/method";
 import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } from "../parts/branches";
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
 import { HeightAxis } from "../parts/height-axis";
-import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis, stripAnnotations } from "../parts/leaves";
+import { LEAVES_RIGHT, LeafAxis, leavesLeft, stripAnnotations } from "../parts/leaves";
 import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
 import { moveAlongLeaves, zoomButtons } from "../parts/zoom";
@@ -43,7 +43,7 @@ export function dendrogram(context: Context): Dendrogram {
     const { tree } = scene;
     const sideways = horizontal();
     const [breadth, depth] = alongTree({ x: size[0], y: size[1] }, sideways);
-    const leaves = new LeafAxis(context, sideways ? LEAVES_LEFT - 6 : LEAVES_LEFT, breadth - LEAVES_RIGHT);
+    const leaves = new LeafAxis(context, leavesLeft(store) - (sideways ? 6 : 0), breadth - LEAVES_RIGHT);
     const annotations = stripAnnotations(store);
     const strips = CLUSTER_STRIP + annotations.length * ANNOTATION_STRIP;
     const room = scene.isFlat ? depth - strips - 12 : Math.min(sideways ? 150 : 92, depth * 0.32);

@@ -4,7 +4,7 @@ import { range } from "d3-array";
 import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Oriented } from "../../draw/oriented";
 import type { Context } from "../../draw/plot";
-import { Scale } from "../../draw/scale";
+import { clamp, Scale } from "../../draw/scale";
 import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
@@ -34,6 +34,12 @@ export function stripAnnotations({ scene, display }: Store): Annotation[] {
   return strips
     ? annotations.filter(({ name }) => strips.includes(name))
     : annotations.filter(({ simple }) => simple).slice(0, DEFAULT_STRIPS);
+}
+
+/** The margin that holds the names of the strips. Only a figure can widen it. */
+export function leavesLeft(store: Store): number {
+  const names = stripAnnotations(store).map(({ name }) => name);
+  return clamp(longestOf(names, { size: 9.5 }) + 13, LEAVES_LEFT, roomForNames(LEAVES_LEFT));
 }
 
 /** The leaves in view, laid between two pixels. */
