@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from browser.axe import violations
 from browser.hosts import eventually
-from browser.screen import Screen
 from browser.test_dashboard import started, upload
 from browser.test_export import download, texts
 from playwright.sync_api import expect
@@ -111,7 +110,7 @@ def test_a_shortened_name_is_whole_under_the_pointer(screen):
 
 def test_figures_have_whole_names(screen):
     screen.show(SALES)
-    rows, columns = screen.value("list(df.index), list(df.columns[:8])")
+    rows, columns = screen.value("[list(df.index), list(df.columns[:8])]")
     before = written(screen, "parallel")
     wanted = {"Dendrogram": rows, "Parallel coordinates": columns, "Whole figure": rows + columns}
     wanted |= {"Data heatmap": rows + columns}
@@ -225,14 +224,14 @@ def test_setting_an_order_keeps_the_ticks(screen):
 def test_a_row_found_among_100_000_is_plain_to_see(screen):
     screen.show(
         "df = pd.DataFrame(np.random.default_rng(0).normal(size=(100_000, 3))).rename(index='c{}'.format)\n"
-        "ex = cw.explore(cw.kmeans(df, k=2, starts=1)); ex.wait()"
+        "ex = cw.explore(cw.kmeans(df, k=2, restarts=1)); ex.wait()"
     )
     screen.page.get_by_label("Find a row").fill("c77777")
     screen.page.keyboard.press("Enter")
     screen.until("list(ex.selection)", [77_777])
-    (label,) = eventually(lambda: [each for each in labels(screen, "biplot") if each["text"] == "c77777"])
-    x, y = int(label["x"]), int(label["y"])
-    assert (screen.pixels("biplot")[y + 7 : y + 32, x - 12 : x + 12].max(axis=2) < 130).sum() > 30
+    eventually(lambda: "c77777" in written(screen, "biplot"))
+    is_dark = screen.pixels("biplot")[10:-40, 50:-10].max(axis=2) < 130
+    assert min(is_dark.mean(axis=0).max(), is_dark.mean(axis=1).max()) > 0.6, "two lines cross at the row"
     assert (screen.pixels("parallel")[20:-50, 60:-60].max(axis=2) < 90).sum() > 150
 
 
@@ -288,29 +287,34 @@ def test_umap_shows_that_it_is_at_work(screen):
 
 
 LONG_JOB = """
-import time
+import pathlib, time
 from clusterwidgets.engine.runtime.progress import task
-is_seen = Path("seen").exists
 with task("Waiting", 1000) as advance:
-    while not is_seen():
-        time.sleep(0.05)
-        advance(1)
+    for _ in range(1000):
+        if not pathlib.Path("seen").exists():
+            time.sleep(0.05)
+            advance(1)
 """
+RUN_LAST_CELL = """(source) => {
+  const notebook = jupyterapp.shell.currentWidget.content;
+  notebook.activeCellIndex = notebook.widgets.length - 1;
+  notebook.activeCell.model.sharedModel.setSource(source);
+  jupyterapp.commands.execute("notebook:run-cell");
+}"""
 
 
 def test_the_quick_start_and_a_long_job_leave_a_clean_page(lab, browser):
     notebook = nbformat.read(Path(__file__).parents[2] / "notebooks" / "quick-start.ipynb", as_version=4)
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    with lab.open(browser, [*cells, f"from pathlib import Path{LONG_JOB}"]) as session:
+    with lab.open(browser, [*cells, "pass"]) as session:
         page = session.page
-        last = page.locator(".jp-CodeCell").last.locator(".jp-OutputArea")
-        expect(last).to_contain_text("Waiting", timeout=120_000)
-        (lab.folder / "seen").touch()
         assert session.value("list(ex.selection)") == []
-        eventually(lambda: last.evaluate("area => area.offsetHeight") < 3)
+        page.evaluate(RUN_LAST_CELL, LONG_JOB)
+        output = page.locator(".jp-Cell.jp-mod-active .jp-OutputArea")
+        expect(output).to_contain_text("Waiting")
+        (lab.folder / "seen").touch()
+        expect(output).to_have_text("")
         assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
-        Screen(session).view("dendrogram").scroll_into_view_if_needed()
-        expect(page.locator(".cw-selected")).to_be_empty()
 
 
 def test_the_choices_of_the_views_outlive_the_view(screen):

@@ -77,7 +77,7 @@ class _CellLine(io.StringIO):
 
     def close(self) -> None:
         if self.handle and not self.closed:
-            self.handle.update({}, raw=True)
+            self.handle.update({"text/plain": ""}, raw=True)
         super().close()
 
 

@@ -95,8 +95,12 @@ export function biplot(context: Context): HTMLElement {
     const finished = paintRows(painter, marks);
 
     const room = new Room(area);
-    const found = pinpointed(store);
+    const found = pinpointed(store).filter((slot) => !Number.isNaN(x[slot] + y[slot]));
     for (const slot of found) {
+      if (found.length === 1) {
+        painter.rect(area.x, y[slot] - 0.5, area.width, 1, theme.text, 0.7);
+        painter.rect(x[slot] - 0.5, area.y, 1, area.height, theme.text, 0.7);
+      }
       painter.circle(x[slot], y[slot], 8, { fill: theme.background, stroke: theme.text, width: 1.5 });
       painter.circle(x[slot], y[slot], 4.5, { fill: grouping.color(grouping.groups[slot]) });
       room.reserve(centred(x[slot], y[slot], 17, 17));

@@ -9,7 +9,7 @@ import type { Clustering } from "../../model/clustering";
 import { memo } from "../../model/memo";
 import type { Store } from "../../model/store";
 import { groupEllipses, groupHulls, groupMeans, sortedByX } from "../../model/summaries";
-import { MOST_SUMMARISED, typicalNames } from "../parts/rows";
+import { MOST_SUMMARISED, pinpointed, typicalNames } from "../parts/rows";
 
 export const OUTLINES = ["Hulls", "Ellipses", "Stars", "No outlines"].map((label) => ({
   value: label,
@@ -18,6 +18,7 @@ export const OUTLINES = ["Hulls", "Ellipses", "Stars", "No outlines"].map((label
 
 const MOST_RAYS = 1200;
 const MOST_NAMES = 150;
+const ABOVE = -Math.PI / 2;
 /** So few rows are named without being asked, and from a distance if need be. */
 export const FEW_NAMES = 32;
 
@@ -82,12 +83,10 @@ export function namePainter(store: Store) {
   });
   return (painter: Painter, x: Float64Array, y: Float64Array, room: Room, theme: Theme) => {
     const { scene, selection } = store;
-    const style = {
-      color: selection ? theme.text : theme.muted,
-      size: 9.5,
-      align: "center",
-      halo: theme.background,
-    } as const;
+    const look = pinpointed(store).length
+      ? { color: theme.text, bold: true }
+      : { color: theme.muted, size: 9.5 };
+    const style = { ...look, halo: theme.background };
     const slots = outermost(x, y, selection?.slots ?? scene.shuffled);
     for (const slot of slots) room.reserve(centred(x[slot], y[slot], 7, 7));
     const names = Array.from(slots, (slot) => scene.name(slot));
@@ -97,11 +96,16 @@ export function namePainter(store: Store) {
       style,
     );
     slots.forEach((slot, i) => {
-      const [at, look] = [
-        { x: x[slot], y: y[slot] },
+      const at = { x: x[slot], y: y[slot] };
+      paintBeside(
+        painter,
+        room,
+        short(names[i]),
+        at,
         { ...style, whole: names[i] },
-      ];
-      paintBeside(painter, room, short(names[i]), at, look, -Math.PI / 2, slots.length <= FEW_NAMES);
+        ABOVE,
+        slots.length <= FEW_NAMES,
+      );
     });
   };
 }

@@ -64,7 +64,11 @@ export function search({ store, signal }: Context): HTMLElement {
     const text = input.value.trim();
     results.hidden = !text;
     if (!text) return;
-    const found = matching(namesOf(scene), text);
+    // Rows that merely resemble one that is left out would pass for it.
+    const isLeftOut = scene.payload.header.rows.some(({ names }) =>
+      names.some((name) => plain(name) === plain(text)),
+    );
+    const found = isLeftOut && !namesOf(scene).includes(plain(text)) ? [] : matching(namesOf(scene), text);
     const listed = found.slice(0, LISTED);
     const entries = nameButtons(
       listed.map((slot) => scene.name(slot)),

@@ -32,16 +32,17 @@ const SLANT = 40;
 const LONGEST_SLANTED = 78;
 
 export function axesThatFit(width: number): number {
-  return Math.max(Math.floor((width - roomForNames(LEFT) - RIGHT) / LEAST_SPACING) + 1, 2);
+  return Math.max(Math.floor((width - LEFT - RIGHT) / LEAST_SPACING) + 1, 2);
 }
 
 export function layOutAxes(columns: Column[], width: number, height: number): ParallelLayout {
-  const across = new Scale(0, columns.length - 1, roomForNames(LEFT), width - RIGHT);
-  const spacing = across.step || across.length;
   const names = columns.map(({ name }) => name);
-  const slanted =
-    longestOf(names) > Math.min(spacing - 6, RIGHT + spacing / 2 - 3) && spacing < roomForNames(130);
   const [cos, sin] = [Math.cos((SLANT * Math.PI) / 180), Math.sin((SLANT * Math.PI) / 180)];
+  const left = clamp(longestOf(names) * cos + 1, LEFT, roomForNames(LEFT));
+  const across = new Scale(0, columns.length - 1, left, width - RIGHT);
+  const spacing = across.step || across.length;
+  const isTight = longestOf(names) > Math.min(spacing - 6, RIGHT + spacing / 2 - 3);
+  const slanted = isTight && spacing < roomForNames(130);
   // A name at an end is pushed inwards, towards its neighbour.
   const edgeRoom = (x: number) => Math.min(x, width - x) + spacing / 2 - 3;
   const roomOf = (name: string) =>
