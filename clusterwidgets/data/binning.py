@@ -39,4 +39,4 @@ def brief(value: Any) -> str:
         return f"{value:%Y-%m-%d}"
     if not isinstance(value, float | np.floating):
         return str(value)
-    return f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.5g}"
+    return f"{value:.0f}" if 1e5 <= abs(float(value)) < 1e12 else f"{value:.5g}"

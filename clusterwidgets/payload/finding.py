@@ -27,7 +27,7 @@ REASONS = {
 @remembered()
 def _others(scene: Scene) -> dict[str, Hashable]:
     space = scene.space
-    is_number = dict(
+    is_number: dict[Hashable, bool] = dict(
         zip(space.table.columns, map(is_any_real_numeric_dtype, space.table.dtypes), strict=True)
     )
     names = space.describing_columns

@@ -12,13 +12,13 @@ export interface Extent {
 }
 
 /** A value is far if the gap before it is this many times the range of those within. */
-const FAR = 1.5;
+const FAR = 2;
 const FAR_SHARE = 0.02;
 const BAND = 24;
 
 /** How many of so many values may be far at either end. */
 export function mostFar(count: number): number {
-  return count < 8 ? 0 : Math.max(Math.floor(count * FAR_SHARE), count < 30 ? 1 : 3);
+  return count < 12 ? 0 : Math.max(Math.floor(count * FAR_SHARE), count < 30 ? 1 : 3);
 }
 
 /** The bulk grows from a core of the values, which are sorted, until it meets a gap at each end. */

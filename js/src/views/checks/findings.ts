@@ -52,7 +52,8 @@ export function findings(context: Context): HTMLElement {
     { excluded }: Findings,
   ): HTMLElement {
     const leaveOut = (more: Iterable<number>) => () => excludeRows(store, [...excluded, ...more]);
-    const names = columns.map((column) => store.scene.payload.header.columns[column].name);
+    const all = store.scene.payload.header.columns;
+    const names = [...columns.map((column) => all[column]), ...all.slice(0, 20)].map(({ name }) => name);
     const short = shortener(names, NAME_IN_BUTTON, { size: 11 });
     const selectable = rows.length > 0 && store.scene.payload.noun === "row" && !store.scene.isSample;
     return h(

@@ -24,6 +24,7 @@ interface Line {
 const TOP = 24;
 const BOTTOM = 34;
 const OVERALL = 58;
+const NUMBERED_CELL = 30;
 /** The difference, in standard deviations, that gets the strongest colour. */
 const REACH = 2;
 const WRITTEN = [
@@ -37,7 +38,12 @@ export function differences(context: Context): HTMLElement {
   const plot: Plot = new Plot(context, "Standardised differences", [{ topics: [], paint }]);
   const repaint = () => plot.repaint();
   const pager = new Pager(context, "differences", repaint);
-  const answer = followProfile<{ lines: Line[]; total: number }>(context, "differences", repaint);
+  const answer = followProfile<{ lines: Line[]; total: number }>(context, "differences", () => {
+    // With many clusters it takes a line of its own, so that the cells still hold their numbers.
+    if (answer.value)
+      element.style.minWidth = `min(100%, ${200 + OVERALL + NUMBERED_CELL * store.clustering.count}px)`;
+    repaint();
+  });
   const written = menuChoice(context, "Numbers in the cells", { options: WRITTEN, changed: repaint });
 
   function layout() {
@@ -116,5 +122,12 @@ export function differences(context: Context): HTMLElement {
   plot.listen({ hover, click: "select" });
 
   const tools = [pager.element, written.element];
-  return section("differences", "Standardised differences", tools, plot.element, answer.notice);
+  const element: HTMLElement = section(
+    "differences",
+    "Standardised differences",
+    tools,
+    plot.element,
+    answer.notice,
+  );
+  return element;
 }

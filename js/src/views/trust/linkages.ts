@@ -1,12 +1,13 @@
 /** Small trees of the linkages, ranked by cophenetic correlation and cut at the explorer's k. */
 
+import { range } from "d3-array";
 import { refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, succession } from "../../draw/plot";
-import { fitted } from "../../draw/text";
+import { textWidth } from "../../draw/text";
 import { Clustering } from "../../model/clustering";
 import { memo } from "../../model/memo";
 import type { TreePayload } from "../../model/payload";
@@ -47,9 +48,13 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
       on.rect(from, to, heights.base + 2, heights.base + 8, clustering.color(group));
       return tree.sizes[node];
     }).sort((a, b) => b - a);
-    const listed = sizes.slice(0, LISTED_SIZES).map(formatCount).join(" · ");
-    const text = `${k < store.k ? `At k = ${k}` : "Sizes"}: ${listed}${k > LISTED_SIZES ? " …" : ""}`;
-    painter.text(fitted(text, leaves.length), leaves.from, plot.height - 8, { color: theme.muted });
+    const listing = (count: number) =>
+      `${k < store.k ? `At k = ${k}` : "Sizes"}: ${sizes.slice(0, count).map(formatCount).join(" · ")}${k > count ? " …" : ""}`;
+    const text =
+      range(LISTED_SIZES, 1, -1)
+        .map(listing)
+        .find((each) => textWidth(each) <= leaves.length) ?? listing(1);
+    painter.text(text, leaves.from, plot.height - 8, { color: theme.muted });
   }
 
   const current = method === store.scene.payload.header.method;
