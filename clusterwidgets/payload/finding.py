@@ -1,7 +1,8 @@
 """The columns and rows that the browser does not hold, by name."""
 
+import heapq
 import unicodedata
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -63,33 +64,30 @@ def _plain(text: str) -> str:
 
 
 @remembered()
-def _absent(scene: Scene) -> list[tuple[str, str, str, Any]]:
-    """Each one's name, plain and as it is, the keyword that governs it, and its position."""
+def _absent(scene: Scene) -> list[tuple[str, Any, Any, list[str]]]:
+    """In groups: the keyword that governs them, their positions, and their names as they are and plain."""
     space = scene.space
-
-    def named(keyword: str, names: Any, positions: Any) -> Iterator[tuple[str, str, str, Any]]:
-        for name, position in zip(map(str, names), positions, strict=True):
-            yield _plain(name), name, keyword, position
-
-    if space.of_columns:
-        return [*named("column", space.left_out, space.left_out)]
     undrawn = np.setdiff1d(np.arange(scene.n), scene.items)
-    return [
-        *(
-            each
-            for key, (_, rows) in space.rows_left_out.items()
-            for each in named(key, space.row_names[rows], rows)
-        ),
-        *named("sample", space.names[space.rows[undrawn]], undrawn),
-    ]
+    groups: list[tuple[str, Any, Any]] = [("sample", undrawn, space.names[space.rows[undrawn]])]
+    if space.of_columns:
+        groups += [("column", list(space.left_out), list(space.left_out))]
+    else:
+        groups += [
+            (keyword, rows, space.row_names[rows]) for keyword, (_, rows) in space.rows_left_out.items()
+        ]
+    return [(*group, [_plain(str(name)) for name in group[2]]) for group in groups]
 
 
 def absent_rows(scene: Scene, part: Partition, text: str) -> dict[str, Any]:
-    """Those whose names hold every word of the text, and why each is not on screen."""
-    space, wanted = scene.space, _plain(text)
+    """Those whose names hold every word of the text, the exact ones first, and why each is not on screen."""
+    space, wanted, groups = scene.space, _plain(text), _absent(scene)
     words = wanted.split()
-    found = [each for each in _absent(scene) if all(word in each[0] for word in words)]
-    found.sort(key=lambda each: each[0] != wanted)
+    found = [
+        (name != wanted, group, place)
+        for group, (*_, names) in enumerate(groups)
+        for place, name in enumerate(names)
+        if all(word in name for word in words)
+    ]
 
     def reason(keyword: str, position: Any) -> str:
         if keyword == "column":
@@ -103,5 +101,8 @@ def absent_rows(scene: Scene, part: Partition, text: str) -> dict[str, Any]:
                 return f"{REASONS[keyword]}: {listed(map(title, empty), 3)}"
         return REASONS[keyword]
 
-    rows = [{"name": name, "reason": reason(*why)} for _, name, *why in found[:MOST_ABSENT]]
+    rows = []
+    for _, group, place in heapq.nsmallest(MOST_ABSENT, found):
+        keyword, positions, names, _plain_names = groups[group]
+        rows.append({"name": str(names[place]), "reason": reason(keyword, positions[place])})
     return {"rows": rows, "count": len(found)}

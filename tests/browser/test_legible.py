@@ -150,9 +150,10 @@ def test_one_outlier_leaves_an_axis_usable(screen):
     heights = {label["text"]: label["y"] for label in labels(screen, "biplot")}
     assert heights["6.7M"] < heights["80k"] < heights["20k"] - 150
     screen.drag(screen.at("parallel", 40, 0.5), screen.at("parallel", 40, 0.9))
-    incomes = eventually(lambda: screen.value("sorted(df['Income'].iloc[ex.selection])"))
-    assert incomes[0] == 20_000
-    assert 15 < len(incomes) < 35
+    screen.settle()
+    count = int(screen.page.locator(".cw-selected").inner_text().split()[0])
+    assert 15 < count < 35
+    screen.until("list(ex.selection)", [row for row in range(count + 1) if row != 7])
 
 
 @pytest.mark.parametrize("rows", ["df.head(8)", "df.iloc[[0, 0, 0, 0, 1, 1, 2, 3]].set_axis(df.index[:8])"])
@@ -171,8 +172,10 @@ def test_any_of_300_columns_is_an_axis(screen):
     absent = screen.value("min(set(df) - {each['name'] for each in ex._scene['json']['variables']})")
     set_axis(screen, "Vertical", absent)
     screen.drag(*(screen.at("biplot", x, y) for x, y in ((0.1, 0.01), (0.99, 0.01), (0.99, 0.4), (0.1, 0.4))))
-    chosen = eventually(lambda: screen.value("list(ex.selection)"))
-    assert set(chosen) == set(np.argsort(screen.value(f"df[{absent!r}].tolist()"))[-len(chosen) :])
+    screen.settle()
+    count = int(screen.page.locator(".cw-selected").inner_text().split()[0])
+    assert 0 < count < 30
+    screen.until("list(ex.selection)", sorted(np.argsort(screen.value(f"df[{absent!r}].tolist()"))[-count:]))
 
 
 def test_any_of_20_000_columns_is_found_by_name(screen):
@@ -258,7 +261,9 @@ def test_a_brush_that_matches_nothing_stays(screen):
     screen.show("x = np.arange(20.0); ex = cw.explore(pd.DataFrame({'a': x**1.1, 'b': x**1.2}), k=2)")
     selected = screen.page.locator(".cw-selected")
     screen.drag(screen.at("parallel", 40, 0.02), screen.at("parallel", 40, 0.3))
-    first = eventually(lambda: screen.value("list(ex.selection)"))
+    screen.settle()
+    first = list(range(20 - int(selected.inner_text().split()[0]), 20))
+    screen.until("list(ex.selection)", first)
     screen.drag(screen.at("parallel", -34, 0.6), screen.at("parallel", -34, 0.8))
     screen.until("list(ex.selection)", [])
     expect(selected).to_have_text("0 selected ×")

@@ -24,7 +24,7 @@ export function mostFar(count: number): number {
 /** The bulk grows from a core of the values, which are sorted, until it meets a gap at each end. */
 export function extentAround([low, high]: Span, sorted: number[] | Float64Array): Extent {
   const all: Span = [Math.min(low, sorted[0] ?? low), Math.max(high, sorted.at(-1) ?? high)];
-  for (let range = -1; range !== high - low; ) {
+  for (let range = -1; range < high - low; ) {
     range = high - low;
     for (const value of sorted) if (value > high && value - high <= FAR * (high - low)) high = value;
     for (const value of sorted.toReversed())

@@ -6,6 +6,7 @@ import { withSpareRoom } from "../draw/names";
 import { Plot } from "../draw/plot";
 import { setColors } from "../draw/root";
 import { SvgPainter } from "../draw/svg-painter";
+import { textWidth } from "../draw/text";
 import type { Theme } from "../draw/theme";
 import type { Store } from "../model/store";
 import { Key } from "./key";
@@ -111,6 +112,11 @@ export function figureOf(mounted: Mounted, view: HTMLElement, theme: Theme, capt
   // A trial finds how much room the names lack, and the figure grows by that.
   const trial = new SvgPainter();
   posed(mounted, view, theme, [0, 0], () => trace(trial, view, MARGIN));
+  for (const { title, textContent } of view.querySelectorAll<HTMLElement>(".cw-name"))
+    trial.lack[0] = Math.max(
+      trial.lack[0],
+      textWidth(title, { size: 12 }) - textWidth(textContent, { size: 12 }),
+    );
   const spare = trial.lack.map((pixels) => pixels && Math.min(Math.ceil(pixels) + SLACK, MOST_SPARE));
   return posed(mounted, view, theme, spare, () => {
     // A pager learns what it shows only as its plot is painted.

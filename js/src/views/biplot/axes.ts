@@ -33,7 +33,12 @@ export class BiplotAxes {
     private readonly context: Context,
     private readonly changed: () => void,
   ) {
-    this.late = new LateColumns(context.store, changed);
+    this.late = new LateColumns(context.store, () => {
+      // UMAP takes long, so one that was cancelled or refused must not start again with the next scene.
+      const isOffered = this.scene.payload.components.umap && context.store.host.hasPython;
+      if (isOffered && this.chosen[0]?.umap !== undefined && !this.showsUmap) context.chosen[KEY] = null;
+      changed();
+    });
   }
 
   private get scene(): Scene {

@@ -5,6 +5,7 @@ import { fill, h } from "../../draw/dom";
 import { counted, formatCount, formatNumber } from "../../draw/format";
 import { beforeFrame } from "../../draw/frame";
 import { type Context, follow } from "../../draw/plot";
+import { clamp } from "../../draw/scale";
 import { highlighting } from "../../draw/target";
 import { NOISE } from "../../model/clustering";
 import type { Store } from "../../model/store";
@@ -14,7 +15,8 @@ import { progressBar } from "./progress";
 
 const WEAK_SILHOUETTE = 0.25;
 const MOST_CHIPS = 40;
-const NAME_IN_CHIP = 130;
+/** Names share about this many pixels, within bounds for each. */
+const [NAMES_IN_CHIPS, SHORTEST_NAME, LONGEST_NAME] = [1000, 90, 280];
 
 function stat(name: string, label: string, shown: HTMLElement = h("b")) {
   const caption = h("span", {}, label);
@@ -36,6 +38,7 @@ function stat(name: string, label: string, shown: HTMLElement = h("b")) {
 function chip(store: Store, group: number): HTMLElement {
   const { clustering, scene } = store;
   const description = `${clustering.title(group)}: ${counted(clustering.size(group), scene.payload.noun)}`;
+  const room = clamp(NAMES_IN_CHIPS / clustering.count, SHORTEST_NAME, LONGEST_NAME);
   const element = h(
     "button",
     {
@@ -50,9 +53,7 @@ function chip(store: Store, group: number): HTMLElement {
     },
     clusterDisc(clustering, group),
     " ",
-    group === NOISE
-      ? h("span", {}, clustering.title(group))
-      : givenNameLabel(clustering, group, NAME_IN_CHIP),
+    group === NOISE ? h("span", {}, clustering.title(group)) : givenNameLabel(clustering, group, room),
     ` ${formatCount(clustering.size(group))}`,
   );
   // The chip's own tooltip gains the cluster's description once it is pointed at or has the focus.
