@@ -1,5 +1,6 @@
 /** The numbers of the current cut. A number that Python has not sent yet shows as pending. */
 
+import { range } from "d3-array";
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { counted, formatCount, formatNumber } from "../../draw/format";
@@ -38,7 +39,8 @@ function stat(name: string, label: string, shown: HTMLElement = h("b")) {
 function chip(store: Store, group: number): HTMLElement {
   const { clustering, scene } = store;
   const description = `${clustering.title(group)}: ${counted(clustering.size(group), scene.payload.noun)}`;
-  const room = clamp(NAMES_IN_CHIPS / clustering.count, SHORTEST_NAME, LONGEST_NAME);
+  const named = range(Math.min(clustering.count, MOST_CHIPS)).filter((each) => clustering.givenName(each));
+  const room = clamp(NAMES_IN_CHIPS / named.length, SHORTEST_NAME, LONGEST_NAME);
   const element = h(
     "button",
     {
