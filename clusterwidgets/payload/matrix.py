@@ -6,13 +6,22 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
+from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.blocks import BlockPartition
+from clusterwidgets.data.standardize import NONE
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.validity.squares import cluster_means
 from clusterwidgets.payload.columns import title
 from clusterwidgets.payload.scene import TILE_SIDE, Scene
 
 MOST_VARIABLES = 200
+
+
+def _scales_each_item(space: Space) -> bool:
+    steps = space.preparation
+    return (
+        steps is not None and steps.standardization is not NONE and steps.recipe.by_rows != space.of_columns
+    )
 
 
 def matrix_tile(scene: Scene, start: int, end: int, side: int = TILE_SIDE) -> dict[str, Any]:
@@ -23,6 +32,12 @@ def matrix_tile(scene: Scene, start: int, end: int, side: int = TILE_SIDE) -> di
     means = np.nanmean(values, axis=0)
     spreads = np.sqrt(np.nansum((values - means) ** 2, axis=0) / (len(values) - 1))
     scores = (values - means) / np.where(spreads > 0, spreads, 1)
+    if is_by_item := _scales_each_item(space):
+        profiles = (space.derived.T if space.of_columns else space.derived)[scene.items]
+        profiles = profiles - np.nanmean(profiles, axis=1, keepdims=True)
+        counts = np.maximum((profiles == profiles).sum(axis=1, keepdims=True) - 1, 1)
+        own = np.sqrt(np.nansum(profiles**2, axis=1, keepdims=True) / counts)
+        scores = profiles[:, columns] / np.where(own > 0, own, 1)
 
     cells = (scene.positions - start) * len(slots) // (end - start) + 1
     cells[(scene.positions < start) | (scene.positions >= end)] = 0
@@ -42,6 +57,10 @@ def matrix_tile(scene: Scene, start: int, end: int, side: int = TILE_SIDE) -> di
         "end": end,
         "slots": slots,
         "scores": cluster_means(scores[:, order], cells, len(slots)).T.astype(np.float32),
+        # Otherwise a value follows from its score.
+        "values": cluster_means(values[:, order], cells, len(slots)).T.astype(np.float32)
+        if is_by_item
+        else None,
         "variables": [
             {
                 "name": title(name),

@@ -34,7 +34,9 @@ def features_in(scene: Scene, on: str) -> Features:
 
 
 def require_few_clusters(part: Partition) -> None:
-    if not 1 <= part.k <= MOST_CLUSTERS:
+    if not part.k:
+        raise ValueError(f"Every {part.space.item_noun} is noise, so there is no cluster to describe.")
+    if part.k > MOST_CLUSTERS:
         raise ValueError(f"This page shows 1 to {MOST_CLUSTERS} clusters, and there are {part.k:,}.")
 
 

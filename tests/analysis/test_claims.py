@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
-from scipy.stats import f_oneway
+from scipy.stats import f_oneway, zscore
+from widgets.wire import ask
 
 import clusterwidgets as cw
 
@@ -68,3 +69,17 @@ def test_typical_members_are_exact_in_a_large_table():
     for number, position in zip((1, 2, 3), typical["position"], strict=True):
         rows = np.flatnonzero(part.labels == number)
         assert position == rows[cdist(values[rows], values[rows]).sum(axis=1).argmin()]
+
+
+def test_profiles_of_nothing_but_noise_say_so():
+    ex = cw.explore(APART, method="dbscan", radius=1e-6)
+    assert ask(ex, "descriptions")["error"] == "Every row is noise, so there is no cluster to describe."
+
+
+def test_the_data_heatmap_shows_row_scores_when_rows_are_standardised():
+    table = cw.datasets.usarrests()
+    ex = cw.explore(table, standardize="z", standardize_by="rows")
+    tile = ask(ex, "matrix", start=0, end=50)["result"]
+    ordered = table.iloc[ex.tree.leaf_order][[each["name"] for each in tile["variables"]]]
+    np.testing.assert_allclose(tile["scores"].reshape(4, 50).T, zscore(ordered, axis=1, ddof=1), atol=1e-6)
+    np.testing.assert_allclose(tile["values"].reshape(4, 50).T, ordered, rtol=1e-6)

@@ -76,6 +76,7 @@ def work(page, uploads=True):
         handle(page).press("ArrowDown")
         expect(handle(page)).to_have_attribute("aria-valuenow", k)
     page.get_by_label("Colour", exact=True).first.select_option(label="By UrbanPop")
+    page.get_by_label("Vertical axis").select_option(label="Rape")
     press(page, "Profiles")
     press(page, "Edit")
     page.get_by_label("Colour of cluster 2").fill("#123456")
@@ -85,6 +86,7 @@ def work(page, uploads=True):
 def assert_kept(page):
     expect(handle(page)).to_have_attribute("aria-valuenow", "4")
     expect(page.get_by_label("Colour", exact=True).first.locator(":checked")).to_have_text("By UrbanPop")
+    expect(page.get_by_label("Vertical axis").locator(":checked")).to_have_text("Rape")
     expect(page.locator("[data-view=descriptions]")).to_contain_text(NAME)
     if not page.get_by_label("Colour of cluster 2").is_visible():
         press(page, "Edit")

@@ -49,8 +49,9 @@ def test_the_read_outs_fit_with_names_a_selection_and_a_job(screen):
     screen.show(f"{TABLE}ex = cw.explore(df, k=8, standardize=None); ex.wait(); {NAMES}")
     assert screen.page.locator("#filebrowser").is_visible()
     screen.run("ex.selection = range(120); ex._progress = ['Silhouettes of every cut of the tree', 0.4]")
-    for text in ("Cancel", "120 selected", "weak structure", "Edit"):
+    for text in ("Cancel", "120 selected", "Edit"):
         expect(screen.view("controls").get_by_text(text)).to_be_visible()
+    expect(screen.page.locator("[data-stat=structure]")).to_be_visible()
     assert_fits(screen)
     assert len(set(screen.page.locator(".cw-chip .cw-name").all_inner_texts())) == 8
     screen.run("ex.k = 20")

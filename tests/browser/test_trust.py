@@ -104,3 +104,29 @@ def test_a_cell_of_two_partitions_selects_its_rows(screen):
     expect_stat(screen, "adjusted-rand", "cw.compare(ex.partition, iris.Species).adjusted_rand")
     screen.page.get_by_role("button", name="and setosa").click()
     screen.until("sorted(ex.selection)", list(range(50)))
+
+
+def test_the_verdict_stands_in_the_header_and_in_how_many(screen):
+    screen.show("ex = cw.explore(np.random.default_rng(2).random((200, 2)))")
+    flag, page = screen.page.locator("[data-stat=structure]"), screen.page
+    expect(flag).to_have_text("No evidence of clusters")
+    page.get_by_role("button", name="How many").click()
+    expect(screen.view("votes")).to_contain_text(screen.value("cw.best_k(ex.tree).evidence"))
+    page.get_by_label("Linkage").select_option("kmeans")
+    winner = screen.value("(ex.wait(), cw.best_k(cw.kmeans(ex.partition.space.table, 2)).k)[1]")
+    expect(page.get_by_label("Method", exact=True)).to_have_value("kmeans")
+    screen.run(f"ex.k = {winner}")
+    expect(screen.view("votes")).to_contain_text(f"k={winner} wins")
+    expect(page.get_by_role("button", name="Use k")).to_have_count(0)
+    expect(flag).to_have_attribute("data-value", "none")
+
+
+def test_how_many_offers_the_linkage_that_fits_the_shapes(screen):
+    screen.run("from sklearn.datasets import make_moons")
+    screen.show("ex = cw.explore(make_moons(400, noise=0.05, random_state=0)[0], k=5)")
+    screen.page.get_by_role("button", name="How many").click()
+    screen.page.get_by_role("button", name="Use Genie").click()
+    screen.until("ex.partition.sizes.tolist()", [200, 200])
+    expect(screen.page.get_by_label("Linkage")).to_have_value("genie")
+    expect(screen.page.locator(".cw-chosen")).to_contain_text("Genie suits this table")
+    expect(screen.page.get_by_role("button", name="Use Genie")).to_have_count(0)

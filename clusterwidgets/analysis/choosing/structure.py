@@ -66,13 +66,15 @@ def _judged(space: Space) -> Structure:
     gap = f"some groups lie {distance} standard deviations apart, where cutting one cloud gives at most 3.5"
     valleys = f"the {noun}s form {peaks} dense groups with thinly filled space between them"
     if apart >= WELL_APART and surest.excess > EVIDENT + 1:
-        return Structure("clear", "Clear clusters", f"{gap}.")
+        return Structure("clear", "Structure is clear", f"{gap}.")
     if real:
         return Structure(
-            "weak", "Weak clusters", f"{gap}, but they {'are small' if apart >= WELL_APART else 'overlap'}."
+            "weak",
+            "Structure is weak",
+            f"{gap}, but they {'are small' if apart >= WELL_APART else 'overlap'}.",
         )
     if peaks > 1:
-        return Structure("weak", "Weak clusters", f"{valleys}, but no wide gap.")
+        return Structure("weak", "Structure is weak", f"{valleys}, but no wide gap.")
     if len(cloud.rows) < ENOUGH_ROWS:
         few = f"no gap stands out, but {counted(len(cloud.rows), noun)} show only groups that lie far apart."
         return Structure("none", f"Too few {noun}s to tell", few)

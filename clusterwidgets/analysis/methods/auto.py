@@ -49,6 +49,6 @@ def _compared(space: Space) -> tuple[Method, str]:
     if best is usual:
         return best, f"{best.label} suits this table: no other linkage finds {groups} clearly better."
     return best, (
-        f"{best.label} suits this table: it follows the shapes of {groups}, which {usual.label} does not "
-        f"(adjusted Rand index {best_match:.2f} against {usual_match:.2f})."
+        f"{best.label} suits this table: it finds {groups} better than {usual.label}’s suggested cut does "
+        f"(agreement {best_match:.2f} against {usual_match:.2f})."
     )

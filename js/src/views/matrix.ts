@@ -26,6 +26,8 @@ import { moveAlongLeaves, zoomButtons } from "./parts/zoom";
 interface MatrixTile extends Spanned {
   slots: Int32Array;
   scores: Float32Array;
+  /** In original units, where the scores are taken within each leaf. */
+  values: Float32Array | null;
   variables: { name: string; mean: number; sd: number; levels: string[] }[];
   tree: Tree["payload"] | null;
   /** Where block clustering divides the variables. */
@@ -79,6 +81,9 @@ export function matrix(context: Context): HTMLElement {
   const layout = () => layOut(whole, store.scene, store.viewport, store.display, plot.width, plot.height);
   const placeHandle = addCutHandle(context, plot, () => layout().heights);
 
+  const scoreName = ({ values }: MatrixTile) =>
+    `z-score${values ? ` within each ${store.scene.payload.noun}` : ""}`;
+
   function paintCells(painter: Painter): void {
     const { theme } = context;
     const { leaves, names, down, gutter } = layout();
@@ -112,7 +117,7 @@ export function matrix(context: Context): HTMLElement {
         ? ` of the ${rows.end} most telling of ${formatCount(variableCount)} variables`
         : "";
     const below = { x: leaves.from, y: plot.height - 25, width: leaves.length, height: 0 };
-    paintColorBar(painter, below, `z-score${chosen}`, theme.diverging, Z_RANGE, theme);
+    paintColorBar(painter, below, `${scoreName(whole)}${chosen}`, theme.diverging, Z_RANGE, theme);
   }
 
   function paintClusters(painter: Painter): void {
@@ -138,11 +143,13 @@ export function matrix(context: Context): HTMLElement {
     if (!whole || !leaves.contains(x) || !down.contains(y)) return null;
     const { tile, cells } = tiles.locate(leaves.cellAt(x));
     const row = down.cellAt(y);
-    const z = tile.scores[row * tile.slots.length + cells[0]];
+    const cell = row * tile.slots.length + cells[0];
+    const z = tile.scores[cell];
     const { name, mean, sd, levels } = tile.variables[row];
     const each = (tile.end - tile.start) / tile.slots.length;
     const slot = tile.slots[cells[0]];
-    const value = (each === 1 && levels[Math.round(mean + z * sd) - 1]) || formatNumber(mean + z * sd, 4);
+    const number = tile.values?.[cell] ?? mean + z * sd;
+    const value = (each === 1 && levels[Math.round(number) - 1]) || formatNumber(number, 4);
     return {
       slots: [slot],
       title:
@@ -151,7 +158,7 @@ export function matrix(context: Context): HTMLElement {
           : store.scene.name(slot),
       lines: [
         [name, value],
-        ["z-score", formatNumber(z, 2)],
+        [scoreName(tile), formatNumber(z, 2)],
       ],
     };
   }

@@ -11,10 +11,10 @@ import { highlighting } from "../../draw/target";
 import { NOISE } from "../../model/clustering";
 import type { Store } from "../../model/store";
 import { clusterDisc, describeCluster, givenNameLabel } from "../parts/clusters";
+import { structureFlag } from "../parts/structure";
 import { clusterEditor } from "./cluster-editor";
 import { progressBar } from "./progress";
 
-const WEAK_SILHOUETTE = 0.25;
 const MOST_CHIPS = 40;
 /** Names share about this many pixels, within bounds for each. */
 const [NAMES_IN_CHIPS, SHORTEST_NAME, LONGEST_NAME] = [1000, 90, 280];
@@ -146,9 +146,6 @@ export function readouts(context: Context): HTMLElement {
           button("Make exact", () => store.makeExact()),
           { className: "cw-needs-python" },
         ),
-      mean !== undefined &&
-        mean < WEAK_SILHOUETTE &&
-        flag("weak structure", "A mean silhouette below 0.25: these clusters are barely separated."),
       score?.tied &&
         flag("ties", "Equal distances affect this cut: another order of the rows may give other clusters."),
       inversions > 0 &&
@@ -201,6 +198,7 @@ export function readouts(context: Context): HTMLElement {
     height.element,
     silhouette.element,
     wss.element,
+    structureFlag(context),
     flags,
     progressBar(context),
     selected,

@@ -6,6 +6,7 @@ import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
 import type { Target, TipLine } from "../../draw/target";
+import type { Structure } from "../parts/structure";
 
 interface Curve {
   name: string;
@@ -19,6 +20,9 @@ interface Curve {
 }
 
 export interface Vote {
+  structure: Structure;
+  /** A linkage that fits clearly better. */
+  better: { label: string; reason: string } | null;
   /** The smallest k tried; arrays start there. */
   first: number;
   votes: Int32Array;

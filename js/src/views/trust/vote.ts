@@ -2,7 +2,7 @@
 
 import { CountAxis, paintTickRow } from "../../draw/axes";
 import { button, checkbox, field, refill } from "../../draw/controls";
-import { h, onKeys } from "../../draw/dom";
+import { fill, h, onKeys } from "../../draw/dom";
 import { counted } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot } from "../../draw/plot";
@@ -33,6 +33,10 @@ export function vote(context: Context): HTMLElement {
   const verdict = h("div", { class: "cw-trust-line" });
   const notes = note();
 
+  const structure = h("div", { class: "cw-trust-line" });
+  const better = h("div", { class: "cw-trust-line" });
+  const isShown = (k: number) => k === store.k && (store.isStraight || store.scene.isFlat);
+
   const axis = ({ first, votes }: Vote) =>
     new CountAxis(first, first + votes.length - 1, [4, plot.width - 4]);
   const voters = ({ curves }: Vote, k: number) =>
@@ -51,7 +55,7 @@ export function vote(context: Context): HTMLElement {
     const named = block >= 11 && textWidth("PseudoT2", font) < width - 2;
     for (const { value: k } of ticks) {
       const [x, names, wins] = [scale.pixel(k), voters(found, k), k === found.winner];
-      if (k === store.k && store.isStraight) ks.shade(painter, k, [0, base + 18], theme, 0.1);
+      if (isShown(k)) ks.shade(painter, k, [0, base + 18], theme, 0.1);
       const color = wins ? theme.accent : theme.dark ? "#464d59" : "#cdd2da";
       names.forEach((name, place) => {
         const top = base - (place + 1) * block;
@@ -68,7 +72,7 @@ export function vote(context: Context): HTMLElement {
 
   function showVerdict(): void {
     const winner = answer.value?.winner;
-    const elsewhere = winner && (winner !== store.k || !store.isStraight);
+    const elsewhere = winner && !isShown(winner);
     refill(
       verdict,
       h("b", { "data-stat": "winner", "data-value": winner ?? undefined }, answer.value?.summary),
@@ -76,11 +80,21 @@ export function vote(context: Context): HTMLElement {
     );
   }
 
+  function showStructure(found: Vote | null): void {
+    const { title, evidence } = found?.structure ?? {};
+    fill(structure, found && h("span", {}, h("b", {}, `${title}: `), evidence));
+    const use = button(`Use ${found?.better?.label}`, () => store.configure({ method: "auto" }));
+    use.classList.add("cw-needs-python");
+    refill(better, ...(found?.better ? [h("span", {}, found.better.reason), use] : []));
+    better.hidden = !found?.better;
+  }
+
   function show(): void {
     const found = answer.value;
     if (found) store.showVote(found.winner);
     if (found && largest.typed() === null) largest.show();
     notes.textContent = found?.notes.join(" ") ?? "";
+    showStructure(found);
     showVerdict();
     plot.repaint();
     curves.repaint();
@@ -128,7 +142,7 @@ export function vote(context: Context): HTMLElement {
   return panes(
     "vote",
     answer.notice,
-    section("votes", "Vote", tools, verdict, plot.element, notes),
+    section("votes", "Vote", tools, structure, better, verdict, plot.element, notes),
     section("curves", "Indices", ["Click a point to cut there"], curves.element),
   );
 }
