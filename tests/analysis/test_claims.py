@@ -73,7 +73,7 @@ def test_typical_members_are_exact_in_a_large_table():
 
 def test_profiles_of_nothing_but_noise_say_so():
     ex = cw.explore(APART, method="dbscan", radius=1e-6)
-    assert ask(ex, "descriptions")["error"] == "Every row is noise, so there is no cluster to describe."
+    assert ask(ex, "profile descriptions")["error"] == "Every row is noise, so there is no cluster to describe."
 
 
 def test_the_data_heatmap_shows_row_scores_when_rows_are_standardised():
