@@ -72,7 +72,7 @@ def encode(
         values[:, plain] = chosen.loc[:, plain].to_numpy(float)
         for position in np.flatnonzero(np.logical_not(plain)).tolist():
             name = variables[position]
-            column = chosen[name] if name in levels else _as_coded(chosen[name], labels.get(name))
+            column = chosen[name] if name in levels else as_coded(chosen[name], labels.get(name))
             values[:, position] = _as_numbers(column, names, levels.get(name))
     else:
         values = np.ascontiguousarray(chosen.to_numpy(float))
@@ -96,7 +96,7 @@ def require_moderate(values: Floats, names: pd.Index, variables: Sequence[Hashab
         )
 
 
-def _as_coded(column: pd.Series, labels: Mapping[Any, str] | None) -> pd.Series:
+def as_coded(column: pd.Series, labels: Mapping[Any, str] | None) -> pd.Series:
     """A file's codes in place of their labels. Labels that several codes share are followed by the code."""
     if not labels or not isinstance(column.dtype, pd.CategoricalDtype):
         return column

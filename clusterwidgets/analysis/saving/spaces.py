@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,12 @@ from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.choices import for_columns, same
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space, as_pins
 from clusterwidgets.analysis.saving.first_release import resolved_then
+from clusterwidgets.analysis.saving.originals import keepsake_of, saved_original
+from clusterwidgets.analysis.saving.storable import storable
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.originals.original import KEY, Keepsake, Original
 from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
@@ -66,6 +69,8 @@ class SavedSpace:
     # Since version 2: what the defaults came to, and the keywords as given, without a method's own defaults.
     resolved: dict[str, Any] | None = None
     given: dict[str, Any] | None = None
+    # With annotations: how the table's file spelled it.
+    original: Original | None = None
 
     def build(self, data: Any, metric: Callable[..., float] | None) -> tuple[Space, dict[str, Any]]:
         """The space, and the keywords that had to be added for today's defaults to give it.
@@ -86,6 +91,8 @@ class SavedSpace:
             )
         for table, options in attempts:
             table.attrs = {**table.attrs, **self.attrs}
+            if self.original and not isinstance(table.attrs.get(KEY), Keepsake):
+                table.attrs[KEY] = keepsake_of(self.original, self.table)
             if found := self.recognised(table, options, metric):
                 return found
         cause = (
@@ -125,7 +132,7 @@ class SavedSpace:
 
     def require_same(self, data: Any) -> pd.DataFrame:
         table = as_frame(data)
-        if found := list(_differences(self.table, table)):
+        if found := list(_differences(self.table, storable(table))):
             raise ValueError(
                 f"This table is not the one that was saved: {listed(found, 4)}. Leave data out to use the "
                 "saved rows, and label other rows with predict."
@@ -138,18 +145,15 @@ def saved_space(space: Space, given: Mapping[str, Any], annotations: bool) -> Sa
     function = space.options["metric"] if callable(space.options["metric"]) else None
     name = getattr(function, "__name__", type(function).__name__) if function else None
     options, resolved, witness = without_code(space.options), without_code(space.resolved), Witness.of(space)
-    # Cells that hold lists or other objects are of no use to any method or view.
-    objects = [
-        name for name, kind in space.kinds.items() if kind == "other" and space.table[name].dtype == object
-    ]
-    whole = space.table.drop(columns=objects)
+    whole = storable(space.table)
+    original = space.remembered("original", lambda: saved_original(whole)) if annotations else None
     for table in [whole] if annotations else [whole[_needed_columns(space)], whole]:
         fewer = for_columns(options, table.columns)
         saved = SavedSpace(
             table, _attrs(table), fewer, options, [*space.table], name, witness, resolved, without_code(given)
         )
         if saved.recognised(table, fewer, function):
-            return saved
+            return replace(saved, original=original)
     raise ValueError(
         "This result's table no longer gives its distances, so it cannot be saved. Run it again."
     )
@@ -177,7 +181,8 @@ def _attrs(table: pd.DataFrame) -> dict[str, Any]:
     """What an SPSS file says of these columns, and whether the rows are a sample."""
     found = {key: table.attrs[key] for key in KEPT_ATTRS if isinstance(table.attrs.get(key), dict)}
     attrs: dict[str, Any] = {
-        key: {n: v for n, v in each.items() if n in table} for key, each in found.items()
+        key: {n: v for n, v in each.items() if n in table or n in table.index.names}
+        for key, each in found.items()
     }
     return attrs | {
         key: table.attrs[key] for key in ("weight", SAMPLED_FROM) if np.isscalar(table.attrs.get(key))

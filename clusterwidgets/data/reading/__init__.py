@@ -1,6 +1,7 @@
 """Files as users save them, in; a DataFrame whose dtypes tell each column's role, out."""
 
 import re
+import warnings
 from typing import Any, Unpack
 
 import pandas as pd
@@ -8,9 +9,10 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.keywords import spelled_out
-from clusterwidgets.data.reading.options import EVERY, NO_ROWS, Options, ReadingOptions
+from clusterwidgets.data.originals.original import KEY, Keepsake, Reading
+from clusterwidgets.data.reading.options import EVERY, NO_ROWS, Doubt, Options, ReadingOptions
 from clusterwidgets.data.reading.row_names import with_row_names
-from clusterwidgets.data.reading.source import content_of
+from clusterwidgets.data.reading.source import content_of, set_aside
 
 __all__ = ["read_table"]
 
@@ -29,6 +31,7 @@ def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
 
     Returns:
         The table. `attrs["notes"]` lists what was passed over, such as title lines and a totals row.
+        `attrs["original"]` lets an export write the cells as the file did.
 
     Examples:
         >>> import clusterwidgets as cw
@@ -39,7 +42,20 @@ def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
 
 
 def read_with(source: Any, options: Options) -> pd.DataFrame:
-    table = _read(content_of(source), options)
+    content = content_of(source)
+    table, _ = _checked(content, options)
+    for doubt in (note for note in table.attrs["notes"] if isinstance(note, Doubt)):
+        warnings.warn(doubt + doubt.advice, stacklevel=3)
+    kept = content if content is source else set_aside(content)
+    table.attrs |= {
+        "notes": [*map(str, table.attrs["notes"])],
+        KEY: Keepsake.of(lambda: _checked(kept[:], options)),
+    }
+    return with_row_names(table, options.index_col)
+
+
+def _checked(content: bytes | str, options: Options) -> Reading:
+    table, as_written = _read(content, options)
     require_columns(table, options.text, "text")
     require_columns(table, (name for name in options.codes if name is not EVERY), "na_values")
     if not len(table):
@@ -47,10 +63,10 @@ def read_with(source: Any, options: Options) -> pd.DataFrame:
     for name in options.text:
         if not dtypes.is_string_dtype(table[name].dtype):
             table[name] = table[name].convert_dtypes().astype("string")
-    return with_row_names(table, options.index_col)
+    return table, as_written
 
 
-def _read(content: bytes | str, options: Options) -> pd.DataFrame:
+def _read(content: bytes | str, options: Options) -> Reading:
     # Each reader is imported on first use, with its library, to keep `import clusterwidgets` quick.
     if isinstance(content, bytes):
         if content.startswith((b"$FL2", b"$FL3")):

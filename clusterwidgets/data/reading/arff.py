@@ -4,11 +4,12 @@
 """
 
 import re
+from dataclasses import replace
 
 from clusterwidgets.data.messages import quoted
 from clusterwidgets.data.reading.delimited import split
 from clusterwidgets.data.reading.dialect import LINE_END, find_dialect, sample_of
-from clusterwidgets.data.reading.grid import Column, Grid
+from clusterwidgets.data.reading.grid import Column, Grid, Origin
 from clusterwidgets.data.reading.layout import require_even_lines, with_distinct_names
 from clusterwidgets.data.reading.options import NO_ROWS, require_few_enough_cells
 
@@ -27,7 +28,8 @@ def is_arff(text: str) -> bool:
     return _START.match(text) is not None
 
 
-def split_arff(text: str) -> tuple[list[Column], Grid]:
+def split_arff(text: str) -> tuple[Grid, list[Column], Grid]:
+    """All the lines of data, the columns, and their rows."""
     text = LINE_END.sub("\n", text) if "\r" in text else text
     start = _DATA.search(text)
     head = _STRING_OR_COMMENT.sub(r"\1", text[: start.end()]) if start else ""
@@ -43,11 +45,13 @@ def split_arff(text: str) -> tuple[list[Column], Grid]:
     if not (sample := sample_of(rows)):
         raise ValueError(NO_ROWS)
     dialect = find_dialect(sample, "," if "," in sample[0] else " ")
-    body = split(rows, dialect, sample, head.count("\n") + 1).without_empty_rows()
+    grid = split(rows, dialect, sample, head.count("\n") + 1)
+    body, used = grid.without_empty_rows(), list(range(len(columns)))
     if len(body.columns) < len(columns):
         raise ValueError(f"The file declares {len(columns)} attributes, but no row has so many values.")
     require_even_lines(body, len(columns))
-    return with_distinct_names(columns, body.notes), body.only_columns(list(range(len(columns))))
+    body = replace(body.only_columns(used), origin=Origin(used, used))
+    return grid, with_distinct_names(columns, body.notes), body
 
 
 def _column(name: str, levels: str, kind: str) -> Column:

@@ -1,6 +1,5 @@
 """Numbers that the user says stand for no value."""
 
-import warnings
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -8,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.messages import listed, quoted
-from clusterwidgets.data.reading.options import EVERY, Ambiguous, Options
+from clusterwidgets.data.originals.original import Original, Written, bare
+from clusterwidgets.data.reading.options import EVERY, Ambiguous, Doubt, Options
 from clusterwidgets.data.refusals import Remedy
 
 MOST_BUTTONS = 4
@@ -34,15 +34,28 @@ def doubt_bare_codes(columns: Iterable[tuple[Hashable, Any]], options: Options) 
         for word, code in bare.items():
             if code in values:
                 found[word][name] = _is_ordinary(code, others[np.isfinite(others)])
-    notes = []
+    notes: list[str] = []
     for word, holding in found.items():
         if ordinary := listed(quoted(name) for name, is_ordinary in holding.items() if is_ordinary):
             if options.asks:
                 cause = f"{word} looks like an ordinary value in {ordinary}. Where does it mean “no value”?"
                 raise Ambiguous(cause, *_remedies(word, holding, options))
-            notes.append(f"{word} was taken as no value in {ordinary}, where it looks like an ordinary one.")
-            warnings.warn(f"{notes[-1]} Give na_values as a dict by column to keep it.", stacklevel=2)
+            doubt = Doubt(f"{word} was taken as no value in {ordinary}, where it looks like an ordinary one.")
+            doubt.advice = " Give na_values as a dict by column to keep it."
+            notes.append(doubt)
     return notes
+
+
+def codes_for_no_value(table: pd.DataFrame, stored: pd.DataFrame) -> Original:
+    """Of a file with typed columns, only what stood in the empty cells is not in the table."""
+    pairs = zip(bare(table).items(), bare(stored).items(), strict=True)
+    return Original(
+        "typed",
+        [
+            Written(name, [str(name)], cells[values.isna() & cells.notna()].astype(object))
+            for (name, values), (_, cells) in pairs
+        ],
+    )
 
 
 def _is_ordinary(code: float, others: np.ndarray) -> bool:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.originals.original import UNNAMED
 from clusterwidgets.data.reading import spelling
 from clusterwidgets.data.reading.codes import as_numbers, doubt_bare_codes
 from clusterwidgets.data.reading.dates import dated_if_days, written_dates
 from clusterwidgets.data.reading.grid import Column, Grid, emptied, mask, matches
 from clusterwidgets.data.reading.levels import whole_if_possible
 from clusterwidgets.data.reading.options import Options
-from clusterwidgets.data.reading.row_names import UNNAMED
 from clusterwidgets.data.reading.strays import stray_question
 from clusterwidgets.data.reading.survey import decimal_marks
 from clusterwidgets.data.reading.totals import rows_but_totals
@@ -26,15 +26,24 @@ FEW_COLUMNS = 50
 FEW_CATEGORIES = 100
 
 
-def as_table(columns: list[Column], body: Grid, options: Options) -> pd.DataFrame:
+class Typed(NamedTuple):
+    table: pd.DataFrame
+    # The decimal mark of each numeric column, by position, and the rows that are not totals.
+    marks: dict[int, str]
+    rows: slice
+
+
+def as_table(columns: list[Column], body: Grid, options: Options) -> Typed:
     names = [column.name for column in columns]
-    numbers = _numeric_columns(names, body, decimal_marks(columns, body, options), options)
+    marks = decimal_marks(columns, body, options)
+    numbers = _numeric_columns(names, body, marks, options)
     body.notes.extend(
         doubt_bare_codes(((name, numbers.get(i, body.columns[i])) for i, name in enumerate(names)), options)
     )
     for i, values in numbers.items() if options.codes else ():
         values[np.isin(values, list(as_numbers(options.missing_words(names[i])).values()))] = np.nan
-    if options.skipfooter is None and (rows := rows_but_totals(body, numbers)) != slice(None):
+    rows = rows_but_totals(body, numbers) if options.skipfooter is None else slice(None)
+    if rows != slice(None):
         body, numbers = body.rows(rows), {i: values[rows] for i, values in numbers.items()}
 
     typed = _other_columns({i: each for i, each in enumerate(columns) if i not in numbers}, body, options)
@@ -44,7 +53,7 @@ def as_table(columns: list[Column], body: Grid, options: Options) -> pd.DataFram
     # Joining the columns into one block is slow for a long table, and pays off only for a wide one.
     table = pd.DataFrame({name: typed[name] for name in names}, copy=len(names) > FEW_COLUMNS)
     table.attrs = {"notes": body.notes, **_declared(columns, typed)}
-    return table
+    return Typed(table, marks, rows)
 
 
 def _declared(columns: list[Column], typed: dict[str, Any]) -> dict[Hashable, Any]:

@@ -21,6 +21,7 @@ from clusterwidgets.data.reading.dialect import (
     sample_of,
 )
 from clusterwidgets.data.reading.grid import Grid, trimmed
+from clusterwidgets.data.reading.guard import unguarded
 from clusterwidgets.data.reading.options import Options, require_few_enough_cells
 
 BLOCK_BYTES = 1 << 24
@@ -86,7 +87,7 @@ def split(text: str, dialect: Dialect, sample: list[str], first_line: int) -> Gr
         text = outside_quotes(text, WIDE_GAP, sep).replace(f"\n{sep}", "\n").replace(f"{sep}\n", "\n")[1:]
     elif any(f"{sep} " in line for line in sample) and '"' in text:
         # Arrow cannot pass over the spaces between a separator and a quote.
-        text = outside_quotes(text, f"{re.escape(sep)} +", sep)
+        text = outside_quotes(text, f"{re.escape(sep)} +(?=\0)", sep)
     try:
         grid = _split(text.encode(), sep, width, first_line)
         if sep == "\t" and not _is_even(grid) and "\t\t" in text:
@@ -128,7 +129,9 @@ def _split(data: bytes, sep: str, width: int, first_line: int) -> Grid:
     lines = first_line + np.arange(len(fields))
     if b'"' in data and line_count + (not data.endswith((b"\n", b"\r"))) > len(fields):
         lines += _breaks_above(columns, sep, lines, is_closed=data.rstrip().endswith(b'"'))
-    return Grid(list(map(trimmed, columns)), lines, "line", fields, comma_separated=sep == ",")
+    if b"'" in data:
+        columns = list(map(unguarded, columns))
+    return Grid(list(map(trimmed, columns)), lines, "line", fields, sep=sep, untrimmed=columns)
 
 
 def _columns(data: bytes, sep: str, width: int) -> tuple[list[pa.ChunkedArray], list[arrow_csv.InvalidRow]]:

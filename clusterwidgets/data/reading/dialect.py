@@ -56,6 +56,7 @@ def sample_of(text: str) -> list[str]:
 
 
 def outside_quotes(text: str, pattern: str, replacement: str) -> str:
+    """To the pattern, whatever stands in quotes is one NUL."""
     parts = _IN_QUOTES.split(text)
     parts[::2] = re.sub(pattern, replacement.replace("\\", r"\\"), "\0".join(parts[::2])).split("\0")
     return "".join(parts)

@@ -1,12 +1,14 @@
 """The cells of a text file or a sheet, before it is known where the table lies in them."""
 
-import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+from clusterwidgets.data.reading.options import Doubt
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
@@ -25,6 +27,19 @@ class Column:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """Where the rows of data were found. Columns are counted in the whole file."""
+
+    # All that the table spreads over, and those that were read.
+    span: Sequence[int] = ()
+    used: Sequence[int] = ()
+    heading_lines: Sequence[int] = ()
+    naming_row: int = 0
+    # 1 where the first column has no heading at all, so that the others' stand to their left.
+    shift: int = 0
+
+
+@dataclass(frozen=True)
 class Grid:
     """Columns of trimmed text, null where a cell is empty."""
 
@@ -36,13 +51,20 @@ class Grid:
     fields: Positions | None = None
     # In a sheet, the cells (rows by columns) stored as numbers, about which there is no doubt.
     stored: Mask | None = None
-    # Commas between fields make "1.234" a decimal, unless other cells say otherwise.
-    comma_separated: bool = False
+    # In a text file, what parts the fields, and all its columns before they were trimmed or cut down.
+    sep: str = ""
+    untrimmed: list[pa.ChunkedArray] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     # For the rows of data, how many rows of headings stood above them, and of notes below.
     # None where the format itself says where they start and end.
     headings: int | None = None
     footers: int = 0
+    origin: Origin = Origin()
+
+    @property
+    def comma_separated(self) -> bool:
+        """Commas between fields make "1.234" a decimal, unless other cells say otherwise."""
+        return self.sep == ","
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -55,9 +77,7 @@ class Grid:
         self.notes.append(f"{self.place(row).capitalize()} is not data and was passed over: {text[:60]!r}.")
 
     def warn(self, note: str) -> None:
-        """For a reading that is likely, but that the user should check."""
-        self.notes.append(note)
-        warnings.warn(note, stacklevel=2)
+        self.notes.append(Doubt(note))
 
     def rows(self, which: slice | Positions) -> "Grid":
         indices = None if isinstance(which, slice) else pa.array(which)

@@ -15,14 +15,14 @@ from clusterwidgets.data.refusals import Refusal
 
 
 def parsed(
-    read: Callable[..., Any], program: str, content: bytes, options: Options
+    read: Callable[..., Any], program: str, content: bytes, options: Options, user_missing: bool = False
 ) -> tuple[pd.DataFrame, Any]:
     """The stored values, and what the file declares. pyreadstat would turn 30 hours into six o'clock."""
     how = {"encoding": options.encoding, "disable_datetime_conversion": True}
     try:
         _, declared = read(io.BytesIO(content), metadataonly=True, user_missing=True, **how)
         require_few_enough_cells(declared.number_rows or 0, declared.number_columns)
-        return read(io.BytesIO(content), **how)[0], declared
+        return read(io.BytesIO(content), user_missing=user_missing, **how)[0], declared
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         cause = f"This {program} file could not be read ({error})."
         if isinstance(error, UnicodeError) or any(

@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from clusterwidgets.data.messages import counted, listed, quoted
-from clusterwidgets.data.reading.grid import Column, Grid, Positions, mask, matches
+from clusterwidgets.data.originals.original import UNNAMED
+from clusterwidgets.data.reading.grid import Column, Grid, Origin, Positions, mask, matches
 from clusterwidgets.data.reading.header import Top, find_header
 from clusterwidgets.data.reading.names import named_columns
 from clusterwidgets.data.reading.options import NO_ROWS, Options
 from clusterwidgets.data.reading.orange import orange_heading
-from clusterwidgets.data.reading.row_names import UNNAMED
 from clusterwidgets.data.reading.spelling import FLAGS, look_like_numbers
 from clusterwidgets.data.reading.strays import outside_the_table
 from clusterwidgets.data.refusals import Refusal, Remedy
@@ -36,24 +36,28 @@ def find_table(grid: Grid, options: Options) -> tuple[list[Column], Grid]:
 
     top = Top.of(grid, options)
     if options.header is not False and not options.header_rows and (declared := orange_heading(top)):
-        columns, headings = declared[0], range(declared[1])
+        columns, headings, naming_row = declared[0], range(declared[1]), 0
     else:
         headings = find_header(top, options)
         for row in range(headings.start):
             grid.note_passed_over(row, top.texts[row])
-        columns = named_columns(top, headings)
+        columns, naming_row = named_columns(top, headings)
     body = replace(grid.rows(slice(headings.stop, None)), headings=len(headings), footers=footers)
     if not len(body):
         raise ValueError(NO_ROWS)
+    shift = width = 0
     if body.fields is not None and grid.fields is not None:
         # Half a matrix of distances has one field more on each line.
         fields = body.fields[-1:] if len(body) > 2 and (np.diff(body.fields) == 1).all() else body.fields
         width = int(grid.fields[headings].max() if headings else np.median(fields))
         if headings and _holds_row_names(body, fields, width):
-            columns, width = [Column(""), *columns[:-1]], width + 1
+            columns, width, shift = [Column(""), *columns[:-1]], width + 1, 1
         require_even_lines(body, width)
 
     used = [i for i, column in enumerate(columns) if column.name or not _is_dispensable(body, i)]
+    filled = [i for i, cells in enumerate(body.columns) if columns[i].name or cells.null_count < len(body)]
+    span = range(0 if width else min(filled), max(width, max(filled) + 1))
+    body = replace(body, origin=Origin(span, used, grid.lines[headings].tolist(), naming_row, shift))
     if not headings:
         grid.notes.append("The table has no column names, so they are V1, V2, ...")
         return [Column(f"V{i + 1}") for i in range(len(used))], body.only_columns(used)

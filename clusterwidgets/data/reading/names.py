@@ -6,10 +6,13 @@ from clusterwidgets.data.reading.grid import Column
 from clusterwidgets.data.reading.header import Top
 
 
-def named_columns(top: Top, headings: range) -> list[Column]:
-    """The most varied row names the columns and those below label them, unless naming takes them all."""
+def named_columns(top: Top, headings: range) -> tuple[list[Column], int]:
+    """The most varied row names the columns and those below label them, unless naming takes them all.
+
+    With the columns comes the first row that names them, counted among the headings.
+    """
     if len(headings) < 2:
-        return [Column(name) for name in (top.texts[headings[0]] if headings else [""] * len(top.numeric))]
+        return [*map(Column, top.texts[headings[0]] if headings else [""] * len(top.numeric))], 0
     # Qualtrics adds a row of JSON.
     rows = [row for row in headings if not all(text[0] == "{" for text in top.texts[row, top.filled[row]])]
     best = max(rows or headings, key=lambda row: (top.variety(row), top.words[row].sum()))
@@ -26,10 +29,11 @@ def named_columns(top: Top, headings: range) -> list[Column]:
             top.grid.notes.append(f"{top.grid.place(row).capitalize()} gives the columns' labels.")
         elif row not in naming:
             top.grid.note_passed_over(row, top.texts[row])
-    return [
+    columns = [
         Column(name or _joined(top.texts[rows, i]), _joined(top.texts[below, i], ", "))
         for i, name in enumerate(_names(top.texts[naming]))
     ]
+    return columns, naming[0] - headings.start
 
 
 def _joined(parts: np.ndarray, between: str = " ") -> str:

@@ -57,6 +57,12 @@ class Ambiguous(Refusal):
     """A file that can be read in several ways, one a remedy."""
 
 
+class Doubt(str):
+    """A note on a reading that is likely, but that the user should check. It is also given as a warning."""
+
+    advice = ""
+
+
 @explained_by_docstrings
 class ReadingOptions(TypedDict, total=False):
     sheet: Annotated[str | int | None, Keyword("Sheet")]

@@ -6,14 +6,13 @@ import pandas as pd
 from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
+from clusterwidgets.data.originals.original import UNNAMED_FIRST
 
 # Names may repeat or be missing here and there, as two makers' cars can share one.
 DISTINCT_SHARE = 0.9
 # From this many different names on, one repeat is allowed even in a short table.
 FEW_NAMES = 5
 ROWS_LOOKED_AT = 10_000
-UNNAMED = "Unnamed: "
-UNNAMED_FIRST = f"{UNNAMED}0"
 
 
 def with_row_names(table: pd.DataFrame, index_col: Hashable) -> pd.DataFrame:

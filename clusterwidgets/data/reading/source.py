@@ -1,13 +1,18 @@
 """The bytes behind a path, an upload or an open file."""
 
 import io
+import mmap
 import os
+import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from clusterwidgets.data.messages import did_you_mean, quoted
 from clusterwidgets.data.reading.options import MAX_BYTES
+
+KEPT_IN_MEMORY = 8_000_000
 
 
 def content_of(source: Any) -> bytes | str:
@@ -35,6 +40,16 @@ def content_of(source: Any) -> bytes | str:
     if hasattr(source, "accept") and hasattr(source, "value"):  # The FileUpload widget itself.
         return content_of(source.value)
     raise ValueError(f"Expected a path, an uploaded file or an open file, not a {type(source).__name__}.")
+
+
+def set_aside(content: bytes | str) -> bytes | str | mmap.mmap:
+    """A large file waits for an export in a temporary one, which has no name and goes with its table."""
+    if isinstance(content, bytes) and len(content) > KEPT_IN_MEMORY:
+        with suppress(OSError), tempfile.TemporaryFile() as file:
+            file.write(content)
+            file.flush()
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return content
 
 
 def existing_file(source: str | os.PathLike) -> Path:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 
+from clusterwidgets.data.originals.original import Original, Reading, Written
 from clusterwidgets.data.reading.labelled import as_spans, labelled_table, parsed
 from clusterwidgets.data.reading.options import Options
 
@@ -21,10 +22,29 @@ LAYOUT_CODE_AT, WEIGHT_INDEX_AT, FIRST_VARIABLE_AT = 64, 76, 176
 VARIABLE_RECORD_BYTES = 32
 
 
-def read_spss(content: bytes, options: Options) -> pd.DataFrame:
+def read_spss(content: bytes, options: Options) -> Reading:
     table, declared = parsed(pyreadstat.read_sav, "SPSS", content, options)
     numeric = [name for name in declared.column_names if declared.readstat_variable_types[name] != "string"]
-    return labelled_table(table, declared, options, _in_time, _weight(content, numeric))
+    table = labelled_table(table, declared, options, _in_time, _weight(content, numeric))
+    return table, lambda: _as_written(*parsed(pyreadstat.read_sav, "SPSS", content, options, True))
+
+
+def _as_written(stored: pd.DataFrame, declared: Any) -> Original:
+    entries = {
+        "column_labels": declared.column_names_to_labels,
+        "variable_value_labels": declared.variable_value_labels,
+        "missing_ranges": declared.missing_ranges,
+        "variable_format": declared.original_variable_types,
+        "variable_display_width": declared.variable_display_width,
+        "variable_measure": declared.variable_measure,
+    }
+    columns = [
+        Written(name, [name], cells, declared={key: of[name] for key, of in entries.items() if of.get(name)})
+        for name, cells in zip(declared.column_names, (cells for _, cells in stored.items()), strict=True)
+    ]
+    return Original(
+        "typed", columns, declared={"file_label": declared.file_label or "", "note": declared.notes}
+    )
 
 
 def _in_time(seconds: pd.Series, form: str) -> Any:

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 
+from clusterwidgets.data.originals.original import Original, Reading
+from clusterwidgets.data.reading.codes import codes_for_no_value
 from clusterwidgets.data.reading.labelled import as_spans, labelled_table, parsed
 from clusterwidgets.data.reading.options import Options
 
@@ -16,8 +18,17 @@ STEPS = {"c": ("ms", 1), "C": ("ms", 1), "d": ("D", 1), "m": ("M", 1), "q": ("M"
 WEEKS_A_YEAR = 52
 
 
-def read_stata(content: bytes, options: Options) -> pd.DataFrame:
-    return labelled_table(*parsed(pyreadstat.read_dta, "Stata", content, options), options, _in_time)
+def read_stata(content: bytes, options: Options) -> Reading:
+    table = labelled_table(*parsed(pyreadstat.read_dta, "Stata", content, options), options, _in_time)
+
+    def as_written() -> Original:
+        stored, declared = parsed(pyreadstat.read_dta, "Stata", content, options, True)
+        for name, kind in declared.readstat_variable_types.items():
+            if kind != "string" and stored[name].dtype.kind == "O":
+                stored[name] = stored[name].map(lambda cell: f".{cell}" if isinstance(cell, str) else cell)
+        return codes_for_no_value(table, stored)
+
+    return table, as_written
 
 
 def _in_time(counts: pd.Series, form: str) -> Any:

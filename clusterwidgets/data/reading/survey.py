@@ -7,14 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from clusterwidgets.data.messages import quoted
+from clusterwidgets.data.originals.texts import EXACT_DIGITS
 from clusterwidgets.data.reading.grid import Column, Grid, Mask, mask, matches
 from clusterwidgets.data.reading.options import Ambiguous, Options
 from clusterwidgets.data.reading.spelling import are_missing, are_numbers, hold
 from clusterwidgets.data.refusals import Remedy
 
 SAMPLE_ROWS = 1_000
-# A float holds this many digits exactly; longer runs of digits are identifiers.
-EXACT_DIGITS = 15
 
 
 @dataclass(frozen=True)

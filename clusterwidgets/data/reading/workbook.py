@@ -20,12 +20,15 @@ from python_calamine import (
 )
 
 from clusterwidgets.data.messages import counted, did_you_mean, listed, quoted
+from clusterwidgets.data.originals.original import Reading
+from clusterwidgets.data.originals.texts import as_text
 from clusterwidgets.data.reading.columns import as_table
-from clusterwidgets.data.reading.formulas import unworked_formulas
 from clusterwidgets.data.reading.grid import Grid, trimmed
 from clusterwidgets.data.reading.layout import find_table
 from clusterwidgets.data.reading.options import MAX_BYTES, Options, require_few_enough_cells
+from clusterwidgets.data.reading.sheet_xml import errors, number_formats, sheet_xml, unworked_formulas
 from clusterwidgets.data.reading.spelling import look_like_numbers
+from clusterwidgets.data.reading.written import as_written
 from clusterwidgets.data.refusals import Refusal
 
 ROWS_LOOKED_AT = 50
@@ -33,7 +36,7 @@ ROWS_LOOKED_AT = 50
 FEWEST_NUMBERS = 6
 
 
-def read_workbook(content: bytes, options: Options) -> pd.DataFrame:
+def read_workbook(content: bytes, options: Options) -> Reading:
     wanted = options.sheet
     try:
         _require_small_enough_unpacked(content)
@@ -51,15 +54,30 @@ def read_workbook(content: bytes, options: Options) -> pd.DataFrame:
     if wanted is None and len(names) > 1:
         grid.notes.append(f"Sheet {quoted(sheet.name)} was read, of {listed(map(quoted, names))}.")
     if any(column.null_count for column in grid.columns) and (
-        cells := unworked_formulas(content, sheet.name)
+        cells := unworked_formulas(sheet_xml(content, sheet.name))
     ):
         grid.warn(
             f"The file stores no value for {counted(len(cells), 'formula')} ({listed(cells)}), so those "
             "cells are empty. Open it in a spreadsheet program and save it, to have them worked out."
         )
-    table = as_table(*find_table(grid, options), options)
-    table.attrs |= {"sheet": sheet.name, "sheets": names}
-    return table
+    columns, body = find_table(grid, options)
+    typed = as_table(columns, body, options)
+    typed.table.attrs |= {"sheet": sheet.name, "sheets": names}
+    return typed.table, lambda: as_written(typed, body, grid, *_cells_and_formats(content, sheet))
+
+
+def _cells_and_formats(content: bytes, sheet: CalamineSheet) -> tuple[list[pd.Series], list[pd.Series]]:
+    """The sheet's columns as they are stored."""
+    cells, xml = np.array(_rows(sheet), object), sheet_xml(content, sheet.name)
+    formats, (top, left) = np.full(cells.shape, None), sheet.start or (0, 0)
+    for table, found in ((cells, errors(xml)), (formats, number_formats(content, xml))):
+        for row, column, value in found:
+            if 0 <= row - top < len(table) and 0 <= column - left < table.shape[1]:
+                table[row - top, column - left] = value
+    cells[cells == ""] = None
+    return [pd.Series(each, dtype=object) for each in cells.T], [
+        pd.Series(each, dtype=object) for each in formats.T
+    ]
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -122,9 +140,7 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
 
 
 def _grid(sheet: CalamineSheet, most_rows: int | None = None) -> Grid:
-    rows = sheet.to_python(nrows=most_rows)
-    top, left = sheet.start or (0, 0)
-    _fill_merged(rows, sheet, top, left)
+    rows, (top, _) = _rows(sheet, most_rows), sheet.start or (0, 0)
     stored = np.zeros((len(rows), len(rows[0]) if rows else 0), bool)
     columns = []
     for i, cells in enumerate(zip(*rows, strict=True)):
@@ -137,20 +153,19 @@ def _grid(sheet: CalamineSheet, most_rows: int | None = None) -> Grid:
     return Grid(columns, top + 1 + np.arange(len(rows)), "row", stored=stored)
 
 
-def _fill_merged(rows: list[list[Any]], sheet: CalamineSheet, top: int, left: int) -> None:
+def _rows(sheet: CalamineSheet, most_rows: int | None = None) -> list[list[Any]]:
     """A value merged downwards holds in each row. Merged across, it is a title or a group's heading."""
+    rows, (top, left) = sheet.to_python(nrows=most_rows), sheet.start or (0, 0)
     with suppress(MergedCellsNotSupported):
         for (first, column), (last, _) in sheet.merged_cell_ranges:
             if 0 <= first - top < len(rows) and 0 <= column - left < len(rows[0]):
                 for row in rows[first - top + 1 : last - top + 1]:
                     row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _as_text(cell: Any) -> str:
-    if not isinstance(cell, timedelta):
-        return str(cell)
-    minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
-    return f"{'-' * (cell.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+    return as_text(cell) if isinstance(cell, timedelta) else str(cell)
 
 
 def _digits(values: np.ndarray) -> pa.Array:

@@ -1,0 +1,75 @@
+"""What a file says beyond its values, and the note in a table's `attrs` that leads to it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+KEY = "original"
+# What a column with no heading is called.
+UNNAMED = "Unnamed: "
+UNNAMED_FIRST = f"{UNNAMED}0"
+
+
+@dataclass(frozen=True)
+class Written:
+    """One column. Where `cells` has nothing, the table's value says it all."""
+
+    # None for a column that the reader passed over.
+    name: Hashable
+    headings: list[str]
+    # By the row's position, and after those the cell in any row of totals.
+    cells: pd.Series
+    # The decimal mark of numbers that are written as text.
+    mark: str = "."
+    # In a sheet, the cells' number formats.
+    formats: pd.Series | None = None
+    # In an SPSS file, the variable's dictionary entry, under pyreadstat's keywords for writing it.
+    declared: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Original:
+    # "text", "sheet", or "typed" for a format that declares its columns' types.
+    kind: str
+    columns: list[Written]
+    sep: str = ","
+    decimal: str = "."
+    # Which row of headings names the columns.
+    naming_row: int = 0
+    # "first" or "last", if the reader left out a row of totals there.
+    total: str | None = None
+    # The rows' numbers in the file, once some are gone.
+    index: pd.Index | None = None
+    # An SPSS file's own label and notes, likewise.
+    declared: dict[str, Any] = field(default_factory=dict)
+
+
+# A table as it was read, and a way to look at its file more closely, which only an export pays for.
+Reading = tuple[pd.DataFrame, Callable[[], Original]]
+
+
+class Keepsake(str):
+    """To JSON and pickle it is only its text, so no copy of a table carries rows that the user removed."""
+
+    read: Callable[[], Reading]
+
+    @classmethod
+    def of(cls, read: Callable[[], Reading]) -> "Keepsake":
+        keepsake = cls("kept for exports")
+        keepsake.read = read
+        return keepsake
+
+    def __deepcopy__(self, memo: dict) -> "Keepsake":
+        return self
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)
+
+
+def bare(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows by position, and no `attrs`, which pandas would copy into every column taken from it."""
+    plain = table.copy(deep=False)
+    plain.attrs, plain.index = {}, pd.RangeIndex(len(table))
+    return plain

@@ -1,0 +1,84 @@
+"""Values as text, for cells that no file has spelled."""
+
+import json
+from collections.abc import Mapping
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.api import types as dtypes
+
+TEXT = pd.StringDtype("pyarrow")
+# From here on, Arrow gives a number an exponent.
+LONG = 1e10
+# A float holds this many digits exactly.
+EXACT_DIGITS = 15
+
+
+def plain(column: pd.Series) -> pd.Series:
+    """Arrow's dates and decimals, categories and sparse columns in the types that NumPy or Python has."""
+    kind = column.dtype
+    if isinstance(kind, pd.ArrowDtype):
+        return pa.chunked_array(pa.array(column)).to_pandas(integer_object_nulls=True).pipe(plain)
+    if isinstance(kind, pd.CategoricalDtype):
+        is_whole = kind.categories.dtype.kind in "iub"
+        return column.astype(object if is_whole and column.hasnans else kind.categories.dtype)
+    return column.astype(object).infer_objects() if isinstance(kind, pd.SparseDtype) else column
+
+
+def as_texts(column: pd.Series, mark: str = ".") -> pd.Series:
+    """Every digit that is needed, and no `.0` after a whole number."""
+    column = plain(column)
+    if dtypes.is_float_dtype(column) or dtypes.is_integer_dtype(column):
+        digits = pa.array(column, from_pandas=True).cast(pa.string())
+        texts = pd.Series(
+            pc.replace_substring(digits, ".", mark) if mark != "." else digits, column.index, TEXT
+        )
+        sizes = np.abs(column.to_numpy(float, na_value=np.nan))
+        if dtypes.is_float_dtype(column) and (long := sizes >= LONG).any():
+            texts[long] = [as_text(cell, mark) for cell in column[long].to_numpy()]
+        return texts
+    if isinstance(column.dtype, pd.StringDtype):
+        return column.astype(TEXT)
+    if dtypes.is_datetime64_any_dtype(column):
+        return column.astype(str).astype(TEXT).mask(column.isna())
+    cells = zip(column.to_numpy(object), column.isna().to_numpy(), strict=True)
+    return pd.Series(
+        [None if is_empty else as_text(cell, mark) for cell, is_empty in cells], column.index, TEXT
+    )
+
+
+def as_text(cell: Any, mark: str = ".") -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, Decimal):
+        return f"{cell:f}".replace(".", mark)
+    if isinstance(cell, Real):
+        return str(cell).removesuffix(".0").replace(".", mark)
+    if isinstance(cell, timedelta):
+        minutes, micro = divmod(abs(cell) // timedelta(microseconds=1), 60_000_000)
+        seconds = f"{micro / 1e6:09.6f}".rstrip("0").rstrip(".")
+        return f"{'-' * (cell.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds}"
+    if isinstance(cell, datetime) and cell.tzinfo is None and cell.time() == time():
+        return str(cell.date())
+    if isinstance(cell, bytes):
+        return cell.hex()
+    if isinstance(cell, list | tuple | np.ndarray | Mapping):
+        try:
+            return json.dumps(cell, ensure_ascii=False, default=_for_json)
+        except TypeError:  # A key that JSON does not allow.
+            pass
+    return str(cell)
+
+
+def fits_a_float(number: Decimal) -> bool:
+    return number.is_finite() and len("".join(map(str, number.as_tuple().digits)).strip("0")) <= EXACT_DIGITS
+
+
+def _for_json(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else as_text(value)
