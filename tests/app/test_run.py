@@ -124,11 +124,16 @@ def test_a_mistake_is_one_line(refusal, file, flags, expected):
     assert expected in refusal("run", file, *flags.split())
 
 
-def test_an_ambiguous_file_is_settled_by_the_flag_that_the_error_names(run, refusal, tmp_path):
+def test_an_ambiguous_file_is_settled_by_the_flag_that_the_error_names(refusal, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("name;a;b\nx;1.234;2\ny;2.345;3\nz;3.456;5\n")
     assert "--decimal ','" in refusal("run", path)
-    assert run(path, "--decimal", ",")["a"].tolist() == [1234, 2345, 3456]
+    assert main(["run", str(path), "--decimal", ",", "--statistics", "--out", str(tmp_path / "b.csv")]) == 0
+    assert pd.read_csv(tmp_path / "b.csv", sep=";", decimal=",", thousands=".")["a"].tolist() == [
+        1234,
+        2345,
+        3456,
+    ]
 
 
 def test_the_dashboard_refuses_to_start_on_a_mistake(refusal, tmp_path):

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
 
 from clusterwidgets.data.originals.matching import in_index, original_of
 from clusterwidgets.data.originals.original import Keepsake, Original, Written, bare
-from clusterwidgets.data.originals.texts import as_texts
+from clusterwidgets.data.originals.texts import spelled_otherwise
 
 
 def saved_original(table: pd.DataFrame) -> Original | None:
@@ -20,19 +21,18 @@ def saved_original(table: pd.DataFrame) -> Original | None:
 
 
 def _slim(column: Written, values: pd.Series | None, kind: str) -> Written:
-    cells = column.cells.dropna()
+    cells, needed = column.cells, np.array(pd.notna(column.cells.array))
     if values is not None:
-        own = column.cells.reindex(values.index)
+        own = cells if len(cells) == len(values) else cells.iloc[: len(values)]
         if kind == "text":
-            usual = (own == as_texts(values, column.mark)).fillna(False)
+            unusual = spelled_otherwise(own, values, column.mark)
             # A date that has no spelling counts as edited.
-            usual &= values.dtype.kind != "M" or bool((usual | values.isna()).all())
-            cells = cells.drop(usual.index[usual])
+            needed[: len(values)] &= unusual | (values.dtype.kind == "M" and unusual.any())
         elif values.dtype.kind in "if" or dtypes.is_string_dtype(values.dtype):
-            usual = own.astype(object).fillna(pd.NaT) == values.astype(object).fillna(pd.NaT)
-            cells = cells.drop(usual.index[usual])
+            ours, theirs = (each.to_numpy(object, na_value=np.nan) for each in (values, own))
+            needed[: len(values)] &= ours != theirs
     formats = None if column.formats is None else column.formats.astype("category")
-    return replace(column, cells=cells, formats=formats)
+    return replace(column, cells=cells[needed], formats=formats)
 
 
 def keepsake_of(original: Original, table: pd.DataFrame) -> Keepsake:

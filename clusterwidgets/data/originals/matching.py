@@ -135,6 +135,8 @@ def _joined(columns: list[Codes]) -> Ints:
 
 def _taken(column: Written, rows: Ints) -> Written:
     def taken(cells: pd.Series) -> pd.Series:
+        if np.array_equal(cells.index, rows) and np.array_equal(rows, np.arange(len(rows))):
+            return cells
         return cells.reindex(rows).reset_index(drop=True)
 
     return replace(

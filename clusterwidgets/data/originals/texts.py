@@ -34,15 +34,10 @@ def plain(column: pd.Series) -> pd.Series:
 def as_texts(column: pd.Series, mark: str = ".") -> pd.Series:
     """Every digit that is needed, and no `.0` after a whole number."""
     column = plain(column)
-    if dtypes.is_float_dtype(column) or dtypes.is_integer_dtype(column):
-        digits = pa.array(column, from_pandas=True).cast(pa.string())
-        texts = pd.Series(
-            pc.replace_substring(digits, ".", mark) if mark != "." else digits, column.index, TEXT
+    if column.dtype.kind in "fiu":
+        return pd.Series(
+            pd.arrays.ArrowStringArray(_digits(pa.array(column.array, from_pandas=True), mark)), column.index
         )
-        sizes = np.abs(column.to_numpy(float, na_value=np.nan))
-        if dtypes.is_float_dtype(column) and (long := sizes >= LONG).any():
-            texts[long] = [as_text(cell, mark) for cell in column[long].to_numpy()]
-        return texts
     if isinstance(column.dtype, pd.StringDtype):
         return column.astype(TEXT)
     if dtypes.is_datetime64_any_dtype(column):
@@ -51,6 +46,21 @@ def as_texts(column: pd.Series, mark: str = ".") -> pd.Series:
     return pd.Series(
         [None if is_empty else as_text(cell, mark) for cell, is_empty in cells], column.index, TEXT
     )
+
+
+def _digits(numbers: pa.Array, mark: str) -> pa.Array:
+    digits = numbers.cast(pa.string())
+    if pa.types.is_floating(numbers.type):
+        values = numbers.to_numpy(zero_copy_only=False)
+        if (long := np.abs(values) >= LONG).any():
+            digits = pc.replace_with_mask(digits, long, pa.array([*map(as_text, values[long])], pa.string()))
+    return digits if mark == "." else pc.replace_substring(digits, ".", mark)
+
+
+def spelled_otherwise(cells: pd.Series, values: pd.Series, mark: str) -> np.ndarray:
+    """Where a cell of text is not just its value written out."""
+    ours, theirs = (pa.array(each.astype(TEXT).array) for each in (as_texts(values, mark), cells))
+    return np.asarray(pc.coalesce(pc.not_equal(ours, theirs), pc.is_valid(theirs)))
 
 
 def as_text(cell: Any, mark: str = ".") -> str:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Unpack
 
 import pandas as pd
@@ -43,10 +44,13 @@ def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
 
 def read_with(source: Any, options: Options) -> pd.DataFrame:
     content = content_of(source)
-    table, _ = _checked(content, options)
+    with ThreadPoolExecutor(1) as meanwhile:
+        # The caller's own bytes cost nothing to hold.
+        keeping = meanwhile.submit(lambda: content if content is source else set_aside(content))
+        table, _ = _checked(content, options)
     for doubt in (note for note in table.attrs["notes"] if isinstance(note, Doubt)):
         warnings.warn(doubt + doubt.advice, stacklevel=3)
-    kept = content if content is source else set_aside(content)
+    kept = keeping.result()
     table.attrs |= {
         "notes": [*map(str, table.attrs["notes"])],
         KEY: Keepsake.of(lambda: _checked(kept[:], options)),

@@ -19,7 +19,7 @@ def read_parquet(content: bytes, options: Options) -> Reading:
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"This Parquet file could not be read ({error}). Save it again.") from error
     for name in _long_with_gaps(table, metadata.schema.to_arrow_schema()):
-        whole = pd.read_parquet(pa.BufferReader(content), columns=[name], dtype_backend="numpy_nullable")
+        whole = pd.read_parquet(pa.BufferReader(content), columns=[str(name)], dtype_backend="numpy_nullable")
         table[name] = whole[name].array
     stored = table.copy(deep=False)
     table.attrs["notes"] = doubt_bare_codes(table.items(), options)

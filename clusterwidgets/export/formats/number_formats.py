@@ -39,7 +39,12 @@ def _literal(text: str) -> str:
 
 
 def date_format(text: str, day_first: bool) -> str:
-    day, clock = text.strip(), ""
+    return _date_format(text.strip().translate(_LATER_DIGITS), day_first)
+
+
+@lru_cache(4096)
+def _date_format(day: str, day_first: bool) -> str:
+    clock = ""
     if found := _CLOCK.search(day):
         hour, seconds, fraction, gap, half = found.groups("")
         day = day[: found.start()]

@@ -13,7 +13,7 @@ import pyarrow as pa
 from pandas.api import types as dtypes
 
 from clusterwidgets.data.originals.original import Original, Written
-from clusterwidgets.data.originals.texts import TEXT, as_text, as_texts, plain
+from clusterwidgets.data.originals.texts import TEXT, as_text, as_texts, plain, spelled_otherwise
 from clusterwidgets.data.reading import spelling
 
 _ZEROS = re.compile(r"(0+)(?:\.(0+))?")
@@ -38,7 +38,7 @@ class Column:
     def plain(self) -> pd.Series:
         return plain(self.values)
 
-    @property
+    @cached_property
     def holds_numbers(self) -> bool:
         return self.plain.dtype.kind in "fiu" or dtypes.infer_dtype(self.plain) == "integer"
 
@@ -46,7 +46,11 @@ class Column:
     def stored(self) -> pd.Series:
         """Typed cells: a sheet's own, or the values with the codes that stood for no value."""
         cells, values = self.written.cells, self.plain
+        if not self.has_cell.any():
+            return values
         if self.kind == "typed":
+            if not self.is_empty.any():
+                return values
             cells = cells.where(values.isna() & (cells != ""))
             if self.values.dtype == "category" and not self.holds_numbers:
                 labels = self.written.declared.get("variable_value_labels", {})
@@ -66,7 +70,7 @@ class Column:
         """The cells as a text file has them."""
         cells, mark = self.written.cells, self.written.mark
         if self.kind == "text":
-            new = cells.isna() & self.values.notna()
+            new = ~(self.has_cell | self.is_empty)
             if not new.any():
                 return cells.astype(TEXT)
             # Dates in two spellings could not be read again.
@@ -80,24 +84,47 @@ class Column:
         return pd.Series(shown, dtype=TEXT).mask(self.stored.isna())
 
     @cached_property
-    def numbers(self) -> pd.Series:
+    def is_empty(self) -> np.ndarray:
+        return np.asarray(pd.isna(self.values.array))
+
+    @cached_property
+    def has_cell(self) -> np.ndarray:
+        return np.asarray(pd.notna(self.written.cells.array))
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
         """Of a column that holds numbers: those, and the ones that stood for no value."""
-        numbers = self.plain.astype(float)
-        if (coded := numbers.isna() & self.written.cells.notna()).any():
-            numbers = numbers.mask(coded, _numbers_in(as_texts(self.written.cells[coded]), self.written.mark))
+        numbers = self.plain.to_numpy(float, copy=True, na_value=np.nan)
+        if (coded := self.is_empty & self.has_cell).any():
+            numbers[coded] = _numbers_in(as_texts(self.written.cells[coded]), self.written.mark)
         return numbers
+
+    @cached_property
+    def spellings(self) -> dict[int, str]:
+        """Of a column that holds numbers: by row, those that are written as text in a way of their own."""
+        cells = self.written.cells
+        if self.kind == "typed":
+            return {}
+        if self.kind == "text":
+            rows = spelled_otherwise(cells, self.plain, self.written.mark)
+        else:
+            rows = np.array([isinstance(cell, str) for cell in cells.tolist()])
+        rows = np.flatnonzero(rows & ~np.isnan(self.numbers))
+        return dict(zip(rows.tolist(), map(str.strip, cells.array.take(rows).tolist()), strict=True))
 
     @cached_property
     def holds_codes(self) -> bool:
         """Whether numbers would lose what the text says: a zero or a plus in front, or 1.10 beside 1.1."""
         if self.is_measured or self.kind != "text" or not self.holds_numbers:
             return False
-        texts = self.texts[self.values.notna()].str.strip()
-        marked = texts[texts.str.contains(self.written.mark, regex=False)]
+        texts = [text for row, text in self.spellings.items() if not self.is_empty[row]]
+        if not texts:
+            return False
+        marked = self.texts[~self.is_empty & self.texts.str.contains(self.written.mark, regex=False)]
         return bool(
-            texts.str.match(r"0\d").any()
-            or (len(texts) and texts.str.startswith("+").all())
-            or marked.nunique() > self.values[marked.index].nunique()
+            any(re.match(r"0\d", text) for text in texts)
+            or sum(text[0] == "+" for text in texts) == (~self.is_empty).sum()
+            or marked.str.strip().nunique() > self.values[marked.index].nunique()
         )
 
     def with_total(self, place: str) -> "Column":
@@ -109,7 +136,7 @@ class Column:
         values = values.reindex(range(n + 1))
         if len(cell) and self.holds_numbers:
             values = values.astype(float)
-            values[n] = _numbers_in(as_texts(cell, written.mark), written.mark)[n]
+            values[n] = _numbers_in(as_texts(cell, written.mark), written.mark)[0]
         elif len(cell) and dtypes.is_string_dtype(values.dtype):
             values[n] = as_text(cell[n])
         order = np.roll(np.arange(n + 1), place == "first")
@@ -132,9 +159,9 @@ class Outgoing:
         return len(self.columns[0].values)
 
 
-def _numbers_in(texts: pd.Series, mark: str) -> pd.Series:
+def _numbers_in(texts: pd.Series, mark: str) -> np.ndarray:
     cells = pa.chunked_array([pa.array(texts.str.strip().tolist(), pa.string())])
-    return pd.Series(spelling.parse(cells, mark), texts.index)
+    return spelling.parse(cells, mark)
 
 
 def _shown(cell: Any, form: Any, mark: str) -> str:

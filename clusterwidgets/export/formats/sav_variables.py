@@ -18,7 +18,6 @@ from clusterwidgets.export.formats.outgoing import Column
 TEXTS = ("A", "AHEX")
 MOST_MISSING_CODES, MISSING_TEXT_BYTES = 3, 8
 MOST_DECIMALS, USUAL_DECIMALS, WIDEST = 8, 3, 40
-SECOND = pd.Timedelta(1, "s").as_unit("s")
 
 
 class Variable(NamedTuple):
@@ -39,14 +38,17 @@ def variable_of(column: Column, labels: Mapping[Any, str]) -> Variable:
     values = column.plain
     kind = dtypes.infer_dtype(values)
     if kind == "boolean":
-        return _of_numbers(column, values.astype(float), "nominal", {0: "False", 1: "True"})
-    if (seconds := _seconds(values)) is not None and not _has_zones(column):
+        return _of_numbers(
+            column, values.to_numpy(float, na_value=np.nan), "nominal", {0: "False", 1: "True"}
+        )
+    if not column.holds_numbers and (seconds := _seconds(values)) is not None and not _has_zones(column):
         return Variable(
             seconds, {"variable_measure": "scale", "variable_format": _time_format(column, seconds)}
         )
     if _fits_floats(values, kind) and not (column.holds_codes or _says_more(column)):
-        numbers = column.numbers if column.holds_numbers else values.astype(float)
-        return _of_numbers(column, numbers.replace([np.inf, -np.inf], np.nan), "scale", labels)
+        return _of_numbers(
+            column, np.where(np.isinf(column.numbers), np.nan, column.numbers), "scale", labels
+        )
     return _of_text(column)
 
 
@@ -54,7 +56,7 @@ def _as_declared(column: Column) -> Variable | None:
     """None if the column has been given values that its declaration does not suit."""
     declared, cells = column.written.declared, column.written.cells
     form = re.sub(r"[\d.]+$", "", declared.get("variable_format", ""))
-    if (is_new := cells.isna() & column.values.notna()).any():
+    if (is_new := ~(column.has_cell | column.is_empty)).any():
         new = _stored_as(form, as_coded(column.values[is_new], declared.get("variable_value_labels")))
         spans = declared.get("missing_ranges", ())
         if new is None or any(new.between(span["lo"], span["hi"]).any() for span in spans):
@@ -90,7 +92,7 @@ def _of_categories(column: Column, labels: dict[Any, str]) -> Variable:
         if not labels or np.isnan(codes).any():
             codes = list(range(1, len(categories) + 1))
             labels = dict(zip(codes, map(str, categories), strict=True))
-    numbers = pd.Series(np.array([*codes, np.nan], float)[values.cat.codes.to_numpy()])
+    numbers = np.array([*codes, np.nan], float)[values.cat.codes.to_numpy()]
     return _of_numbers(column, numbers, level, labels)
 
 
@@ -104,54 +106,46 @@ def _fits_floats(values: pd.Series, kind: str) -> bool:
 
 def _says_more(column: Column) -> bool:
     """Whether there are cells such as 49.7 p or <5, in a column that need not be numbers."""
-    if column.is_measured or column.kind == "typed":
-        return False
-    texts = column.texts[column.values.notna() & np.isfinite(column.plain.astype(float))]
-    return not all(
-        number_format(text, column.written.mark) for text in texts[texts.str.contains(r"[^-\d.,]")]
-    )
+    return not column.is_measured and None in _spelled_formats(column)
 
 
-def _of_numbers(column: Column, numbers: pd.Series, level: str, labels: Mapping[Any, str]) -> Variable:
-    declared = {"variable_measure": level, "variable_value_labels": labels}
-    codes = sorted(numbers[column.values.isna()].dropna().unique().tolist())
-    if (
-        len(codes) > MOST_MISSING_CODES
-        and not numbers[column.values.notna()].between(codes[0], codes[-1]).any()
-    ):
-        codes = [{"lo": codes[0], "hi": codes[-1]}]
-    # Codes that cannot be declared would be taken for amounts.
-    numbers = numbers.mask(numbers.isin(codes[MOST_MISSING_CODES:]))
-    declared |= {
+def _spelled_formats(column: Column) -> set[str | None]:
+    if not column.holds_numbers:
+        return set()
+    is_amount = ~column.is_empty & np.isfinite(column.numbers)
+    texts = {text for row, text in column.spellings.items() if is_amount[row]}
+    return {number_format(text, column.written.mark) for text in texts}
+
+
+def _of_numbers(column: Column, numbers: np.ndarray, level: str, labels: Mapping[Any, str]) -> Variable:
+    codes: list[Any] = np.unique(numbers[column.is_empty & ~np.isnan(numbers)]).tolist()
+    if len(codes) > MOST_MISSING_CODES:
+        amounts = numbers[~column.is_empty]
+        if not ((codes[0] <= amounts) & (amounts <= codes[-1])).any():
+            codes = [{"lo": codes[0], "hi": codes[-1]}]
+        # Codes that cannot be declared would be taken for amounts.
+        numbers = np.where(np.isin(numbers, codes[MOST_MISSING_CODES:]), np.nan, numbers)
+    declared = {
+        "variable_measure": level,
+        "variable_value_labels": labels,
         "missing_ranges": codes[:MOST_MISSING_CODES],
-        "variable_format": _number_format(column, numbers),
+        "variable_format": _number_format(column, numbers[~np.isnan(numbers)]),
     }
-    return Variable(numbers, declared)
+    return Variable(pd.Series(numbers), declared)
 
 
-def _number_format(column: Column, numbers: pd.Series) -> str:
-    present = numbers.dropna().to_numpy()
-    if (largest := np.abs(present).max(initial=0)) >= 1e20 or 0 < largest < 0.1**USUAL_DECIMALS:
+def _number_format(column: Column, numbers: np.ndarray) -> str:
+    """Wide enough for every number, and with the zeros and the sign of a unit that its file showed."""
+    if (largest := np.abs(numbers).max(initial=0)) >= 1e20 or 0 < largest < 0.1**USUAL_DECIMALS:
         return "E10.3"
-    decimals = next(
-        (n for n in range(MOST_DECIMALS + 1) if (present.round(n) == present).all()), USUAL_DECIMALS
-    )
-    kind, width = "F", len(f"{largest:,.0f}") + 2
-    if column.kind != "typed" and column.holds_numbers and len(present):
-        texts = column.texts[column.values.notna()].str.strip()
-        if not decimals and texts.str.match(r"0\d").any() and texts.str.isdigit().all():
-            return f"N{min(texts.str.len().max(), WIDEST)}"
-        # Zeros at the end count too, as in 1.10.
-        while (
-            decimals < MOST_DECIMALS
-            and texts.str.contains(rf"[{column.written.mark}]\d{{{decimals}}}0+\D*$").any()
-        ):
-            decimals += 1
-        kind = next(
-            (kind for kind, sign in (("PCT", "%"), ("DOLLAR", "[$]")) if texts[:1].str.contains(sign).any()),
-            kind,
-        )
-    return f"{kind}{max(width + decimals + 1, 8)}.{decimals}"
+    enough = (n for n in range(MOST_DECIMALS + 1) if (numbers.round(n) == numbers).all())
+    shown = {*_spelled_formats(column), *(() if column.formats is None else column.formats.unique())}
+    forms = " ".join(form for form in shown if isinstance(form, str))
+    decimals = max([next(enough, USUAL_DECIMALS), *map(len, re.findall(r"(?<=\.)0{1,16}", forms))])
+    if not decimals and numbers.min(initial=0) >= 0 and (padded := re.findall(r"(?<!\S)00+(?!\S)", forms)):
+        return f"N{min(max(len(f'{largest:.0f}'), *map(len, padded)), WIDEST)}"
+    kind = "PCT" if '"%"' in forms else "DOLLAR" if '"$"' in forms else "F"
+    return f"{kind}{min(max(len(f'{largest:,.0f}') + 3 + decimals, 8), WIDEST)}.{decimals}"
 
 
 def _seconds(values: pd.Series) -> pd.Series | None:
@@ -165,9 +159,9 @@ def _seconds(values: pd.Series) -> pd.Series | None:
         if values.dtype == object:
             values = values.map(lambda cell: pd.Timestamp(cell).tz_localize(None), na_action="ignore")
         values = pd.Series(values.dt.tz_localize(None).to_numpy("datetime64[us]") - DAY_ZERO, values.index)
-        if (values < SECOND).any():
+        if (values < pd.Timedelta(0)).any():
             return None
-    return values / SECOND if values.dtype.kind == "m" else None
+    return values.dt.as_unit("us").dt.total_seconds() if values.dtype.kind == "m" else None
 
 
 def _has_zones(column: Column) -> bool:

@@ -13,7 +13,7 @@ import pandas as pd
 import xlsxwriter
 
 from clusterwidgets.data.messages import quoted
-from clusterwidgets.data.originals.texts import as_text, as_texts, fits_a_float
+from clusterwidgets.data.originals.texts import as_text, fits_a_float
 from clusterwidgets.data.writing import scratch_folder
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.export.formats.number_formats import date_format, is_day_first, number_format
@@ -63,37 +63,41 @@ def _fill(book: Any, sheet: Any, table: Outgoing, advance: Callable[[int], None]
     columns = [*map(_cells_and_formats, table.columns)]
     for start in range(0, len(table), ROWS_AT_A_TIME):
         cells, formats = (
-            np.column_stack([each.iloc[start : start + ROWS_AT_A_TIME].to_numpy(object) for each in side])
+            np.column_stack([each[start : start + ROWS_AT_A_TIME].astype(object) for each in side])
             for side in zip(*columns, strict=True)
         )
         present = np.nonzero(pd.notna(cells))
-        formats[pd.isna(formats)] = None
-        for row, place, cell, form in zip(
-            *(at.tolist() for at in present), cells[present], formats[present], strict=True
-        ):
+        places = (at.tolist() for at in present)
+        for row, place, cell, form in zip(*places, cells[present], formats[present], strict=True):
             write(top + start + row, place, cell, form)
         advance(len(cells))
 
 
-def _cells_and_formats(column: Column) -> tuple[pd.Series, pd.Series]:
-    formats = pd.Series(None, column.values.index, object)
+def _cells_and_formats(column: Column) -> tuple[np.ndarray, np.ndarray]:
+    values, formats = column.plain, np.full(len(column.values), None)
     if column.kind != "text":
-        return column.stored, formats if column.formats is None else column.formats
-    texts, values, mark = column.texts, column.plain, column.written.mark
+        if column.formats is not None:
+            np.copyto(formats, column.formats.to_numpy(object), where=column.formats.notna().to_numpy())
+        return column.stored.to_numpy(None if column.stored.dtype == float else object), formats
     if column.holds_numbers and not column.holds_codes:
-        values = column.numbers
-        spelled = values.notna() & (texts != as_texts(values, mark)).fillna(False)
-        formats[spelled] = [number_format(text, mark) for text in texts[spelled]]
-        is_typed = values.notna() & (formats.notna() | ~spelled)
+        cells = values.to_numpy(object) if values.dtype.kind != "f" and not values.hasnans else column.numbers
+        is_typed = ~np.isnan(column.numbers)
+        for row, text in column.spellings.items():
+            formats[row] = number_format(text, column.written.mark)
+            is_typed[row] = formats[row] is not None
     elif isinstance(values.dtype, np.dtype) and values.dtype.kind == "M":
-        is_typed, day_first = values >= datetime(*FIRST_DAY, 1), is_day_first(texts, values)
-        formats[is_typed] = texts[is_typed].map(cache(lambda text: date_format(text, day_first)))
+        cells, is_typed = values.to_numpy(object), (values >= datetime(*FIRST_DAY, 1)).to_numpy()
+        day_first = is_day_first(column.texts, values)
+        formats[is_typed] = [date_format(text, day_first) for text in column.texts[is_typed]]
     else:
         # Excel has no time zones. What the file did not spell has a type of the user's own.
         is_text = column.holds_codes or values.dtype.kind == "M"
         is_flag = pd.api.types.infer_dtype(values) == "boolean"
-        is_typed = values.notna() & (column.written.cells.isna() | is_flag) & (not is_text)
-    return values.astype(object).where(is_typed, texts.astype(object)), formats
+        cells, is_typed = (
+            values.to_numpy(object),
+            ~column.is_empty & (~column.has_cell | is_flag) & (not is_text),
+        )
+    return cells if is_typed.all() else np.where(is_typed, cells, column.texts.to_numpy(object)), formats
 
 
 class _Exact(float):
