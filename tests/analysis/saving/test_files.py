@@ -113,7 +113,7 @@ def test_xml_keeps_awkward_names_and_categories(tmp_path):
     table["colour"] = table.colour.map({"red": 1, "green": "1", "blue": '<"\x01&'})
     table = table.set_axis(pd.Index(["true", 0, ("a", None)], tupleize_cols=False), axis=1).assign(same=2.0)
     part = cw.twostep(table, k=4, outliers=0.1, criterion="aic")
-    part.save(tmp_path / "model.xml")
+    part.save(tmp_path / "model.xml", tree=True)
     model = cw.load(tmp_path / "model.xml")
     assert (repr(model), model.rules) == (repr(part.model), part.model.rules)
     pd.testing.assert_frame_equal(model.criteria, part.criteria)
@@ -121,12 +121,40 @@ def test_xml_keeps_awkward_names_and_categories(tmp_path):
     assert model.cut(2).predict(table).tolist() == part.refit(k=2).labels.tolist()
 
 
+@pytest.mark.parametrize(
+    "options", [{}, {"k": 1}, {"k": 5, "outliers": 0.25}, {"k": 4, "convention": "spss"}]
+)
+def test_a_model_without_its_tree_holds_only_clusters_and_predicts_alike(options, tmp_path):
+    table, _ = mixed_table(700 if "outliers" in options else 60)
+    table.loc[0, ["x", "colour"]] = 500, "pink"
+    part, path = cw.twostep(table, **options), tmp_path / "model.xml"
+    part.save(path)
+    assert path.read_text().count(" means=") == part.k
+    model, new = cw.load(path), pd.concat([table, table.assign(colour="pink", y=np.nan)])
+    assert model.predict(new).equals(part.predict(new))
+    assert model.cut(min(2, part.k)).predict(new).equals(part.model.cut(min(2, part.k)).predict(new))
+    for refused in (lambda: model.cut(part.k + 1), lambda: model.save(path, tree=True)):
+        with pytest.raises(ValueError, match="tree=True"):
+            refused()
+
+
+def test_a_category_that_was_declared_but_unseen_can_still_be_taken_in(tmp_path):
+    table, _ = mixed_table(60)
+    table["colour"] = table.colour.astype("category").cat.add_categories("pink")
+    cw.twostep(table).save(path := tmp_path / "model.xml")
+    assert "pink" not in path.read_text()
+    new = table[:20].assign(colour="pink")
+    assert cw.load(path).predict(new).isna().all()
+    assert cw.load(path).update(new).predict(new).notna().all()
+
+
+@pytest.mark.parametrize("tree", [False, True])
 @pytest.mark.parametrize("rows", [200, 4000])
-def test_a_saved_tree_takes_in_new_cases(rows, tmp_path):
+def test_a_saved_model_takes_in_new_cases(rows, tree, tmp_path):
     table, groups = mixed_table(rows, spread=9)
     table = table[["x", "y"]]
     first = (groups != 2) & (np.arange(rows) < rows / 2)
-    cw.twostep(table[first], standardize=None, distance="euclidean").save(tmp_path / "model.xml")
+    cw.twostep(table[first], standardize=None, distance="euclidean").save(tmp_path / "model.xml", tree=tree)
     model = cw.load(tmp_path / "model.xml")
     updated = model.update(table[~first])
     assert (model.n, updated.n) == (first.sum(), rows)
@@ -134,7 +162,7 @@ def test_a_saved_tree_takes_in_new_cases(rows, tmp_path):
     assert updated.layout.means(whole) == pytest.approx(table.mean().to_numpy())
     assert updated.layout.squares(whole) == pytest.approx(table.var().to_numpy() * (rows - 1))
 
-    cw.twostep(table[first]).save(tmp_path / "model.xml")
+    cw.twostep(table[first]).save(tmp_path / "model.xml", tree=tree)
     model = cw.load(tmp_path / "model.xml")
     model.update(table[~first]).cut(3).save(tmp_path / "model.xml")
     assert adjusted_rand_score(groups, cw.load(tmp_path / "model.xml").predict(table)) > 0.95

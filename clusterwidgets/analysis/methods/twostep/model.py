@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.inputs.documented import Documented
+from clusterwidgets.analysis.methods.imported import checked_linkage
 from clusterwidgets.analysis.methods.twostep.rules import Rules
-from clusterwidgets.analysis.methods.twostep.variables import Coding
+from clusterwidgets.analysis.methods.twostep.variables import Coding, Unseen
 from clusterwidgets.analysis.methods.twostep.xml_writing import write_model
 from clusterwidgets.analysis.results.assignment import as_labels, with_column_names
 from clusterwidgets.analysis.results.lazy import lazy_on_dask
-from clusterwidgets.data.frames import as_frame
+from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.data.messages import counted, listed, quoted
 from clusterwidgets.data.refusals import (
@@ -27,13 +28,16 @@ from clusterwidgets.engine.twostep.features import Layout
 from clusterwidgets.engine.twostep.merging import Criteria, agglomerate, choose_k, criteria
 from clusterwidgets.engine.twostep.summary import Summary, summarise
 
+SAVE_THE_TREE = "Save the original with tree=True, to keep its CF tree."
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class TwoStepModel(Documented):
-    """The clusters and the CF tree of a TwoStep result, without its rows."""
+    """The clusters of a TwoStep result and, unless it was saved without, their CF tree."""
 
     _internal = (
         "coding rules summary linkage nodes owners sizes incomplete of layout hierarchy number_keys "
+        "has_tree without_tree seen "
         "leaf_clusters clusters reach assign predictor labels_noise describe_method"
     )
 
@@ -48,6 +52,8 @@ class TwoStepModel(Documented):
     # Where the partition holds only a sample: the rows of cluster 0, 1, ... in all, and the rows left out.
     sizes: Ints | None = None
     incomplete: int = 0
+    # False where the clusters themselves stand in for the sub-clusters.
+    has_tree: bool = True
 
     @classmethod
     def of(cls, coding: Coding, rules: Rules, summary: Summary, owners: Ints | None = None) -> "TwoStepModel":
@@ -111,6 +117,10 @@ class TwoStepModel(Documented):
         """The same hierarchy with k clusters; by default, as many as the criterion chooses."""
         most = self.hierarchy.n
         if k is not None and (k := whole_number("k", k)) > most:
+            if not self.has_tree:
+                raise ValueError(
+                    f"This model has only its {counted(most, 'cluster')}, not {k}. {SAVE_THE_TREE}"
+                )
             raise lapsing(
                 "k",
                 f"must be from 1 to {most}, the number of sub-clusters, not {k}. If the table has more "
@@ -138,15 +148,38 @@ class TwoStepModel(Documented):
         if not self.rules.limits.outliers:
             return np.inf
         if not layout.euclidean:
-            seen = np.add.reduceat(self._seen, layout.offsets)
+            seen = np.add.reduceat(self.seen, layout.offsets)
             return float(np.log(self.coding.spans / np.sqrt(layout.variances)).sum() + np.log(seen).sum())
         spread = (layout.squares(self.clusters) / self.clusters[:, :1]).mean()
         # SPSS's limit ignores the number of variables, and with ten it makes nearly every row an outlier.
         return 2 * float(np.sqrt(spread * (1 if self.rules.convention == "spss" else layout.continuous)))
 
     @cached_property
-    def _seen(self) -> Ints:
-        return np.count_nonzero(self.layout.tallies(self.summary.entries), axis=0).clip(max=1)
+    def seen(self) -> Ints:
+        """For each category of each variable, 1 if some row has been in it."""
+        if self.has_tree:
+            return np.count_nonzero(self.layout.tallies(self.summary.entries), axis=0).clip(max=1)
+        levels = self.coding.preparation.levels
+        return np.array(
+            [not isinstance(each, Unseen) for name in self.coding.categorical for each in levels[name]],
+            np.intp,
+        )
+
+    def without_tree(self) -> "TwoStepModel":
+        """The same clusters and predictions, from no sum over fewer rows than a cluster."""
+        tips, k = self.hierarchy.n, self.k
+        places = np.argsort(np.argsort(self.hierarchy.first_rows[self.nodes]))
+        renamed = np.zeros(2 * tips - 1)
+        renamed[self.nodes], renamed[2 * tips - k :] = places, np.arange(k, 2 * k - 1)
+        linkage = self.linkage[tips - k :].copy()
+        linkage[:, :2] = renamed[linkage[:, :2].astype(np.intp)]
+        linkage = checked_linkage(linkage[:, :3]) if k > 1 else linkage
+        summary = Summary(
+            self.clusters[np.argsort(places)], self.summary.noise[:0], self.rules.limits.threshold
+        )
+        return TwoStepModel(
+            self.coding.naming_only(self.seen), self.rules, summary, linkage, places, has_tree=False
+        )
 
     def assign(self, rows: Floats) -> Ints:
         """Cluster numbers for the engine's rows: 0 for an outlier, and -1 for a category never seen."""
@@ -155,8 +188,8 @@ class TwoStepModel(Documented):
         if self.rules.limits.outliers:
             # A row on its cluster's centre is no outlier, even where the clusters have no spread.
             numbers[(least >= self.reach) & (least > 1e-9 * np.sqrt(self.layout.variances.sum()))] = 0
-        if not self._seen.all():
-            numbers[~self._seen[rows[:, self.layout.continuous :].astype(np.intp)].all(axis=1)] = -1
+        if not self.seen.all():
+            numbers[~self.seen[rows[:, self.layout.continuous :].astype(np.intp)].all(axis=1)] = -1
         return numbers
 
     def _frame(self, new_rows: Any) -> pd.DataFrame:
@@ -183,10 +216,16 @@ class TwoStepModel(Documented):
         They must be unseen rows from the same population: the stored scaling and settings stay.
         Rows that `predict` cannot place are left out.
         """
+        if self.labels_noise and not self.has_tree:
+            raise ValueError(
+                f"Outliers can only be told among sub-clusters, and this model has none. {SAVE_THE_TREE}"
+            )
         frame = self._frame(new_rows)
-        rows, _ = self.coding.read(frame)
-        for name in self.coding.categorical:
-            levels = self.coding.preparation.levels[name]
+        require_columns(frame, self.coding.columns, "The clustering")
+        coding = self.coding.making_room_for(frame)
+        rows, _ = coding.read(frame)
+        for name in coding.categorical:
+            levels = coding.preparation.levels[name]
             unknown = frame[name][frame[name].notna() & ~frame[name].isin(levels)].unique().tolist()
             is_scale = name in self.coding.preparation.recipe.orders
             if unknown := [each for each in unknown if not (is_scale and is_non_answer(each))]:
@@ -195,11 +234,18 @@ class TwoStepModel(Documented):
                     f"{listed(map(quoted, levels))}. Leave those rows out, or run twostep on all the rows."
                 )
         summary, _ = summarise(rows, self.layout, self.rules.limits, self.rules.seed, self.summary)
-        return TwoStepModel.of(self.coding, self.rules, summary)
+        return TwoStepModel.of(coding, self.rules, summary)
 
-    def save(self, path: FilePath) -> None:
-        """Write the model and its CF tree as XML, which `cw.load` opens."""
-        write_model(self, path)
+    def save(self, path: FilePath, *, tree: bool = False) -> None:
+        """Write the model as XML, which `cw.load` opens.
+
+        `tree` adds the CF tree, for a larger k or a finer `update`. Its leaves may be single rows.
+        """
+        if tree and not self.has_tree:
+            raise ValueError(f"This model has no CF tree. {SAVE_THE_TREE}")
+        write_model(
+            replace(self, coding=self.coding.naming_only(self.seen)) if tree else self.without_tree(), path
+        )
 
     def describe_method(self) -> str:
         distance = "Euclidean" if self.layout.euclidean else "log-likelihood"
@@ -207,7 +253,7 @@ class TwoStepModel(Documented):
         return f"TwoStep, {distance} distance{chosen}"
 
     def __repr__(self) -> str:
-        size = f"{counted(self.n, 'row')} in {counted(self.hierarchy.n, 'sub-cluster')}"
+        size = counted(self.n, "row") + f" in {counted(self.hierarchy.n, 'sub-cluster')}" * self.has_tree
         variables = listed(map(str, self.coding.preparation.variables), 12)
         title = f"Model of {counted(self.k, 'cluster')}, from {size} ({self.describe_method()})"
         return f"{title}\nVariables: {variables}"

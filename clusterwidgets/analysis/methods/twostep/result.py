@@ -176,10 +176,10 @@ class TwoStepPartition(FittedPartition[TwoStepModel]):
     def predictor(self, columns: pd.DataFrame) -> TwoStepModel:
         return self.model.predictor(columns)
 
-    def save(self, path: FilePath, *, annotations: bool = False) -> None:
-        """As for any partition. A name that ends in .xml gets only `model`, which holds no table."""
+    def save(self, path: FilePath, *, annotations: bool = False, tree: bool = False) -> None:
+        """As for any partition. A name that ends in .xml gets only `model`; `tree` adds its CF tree."""
         if Path(path).suffix.lower() == ".xml":
-            self.model.save(path)
+            self.model.save(path, tree=tree)
         else:
             super().save(path, annotations=annotations)
 

@@ -19,9 +19,10 @@ from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import Conflict, Remedy
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.standardize import NONE, Scaling, are_constant, means, ranges, variances
 from clusterwidgets.data.variables import chosen_columns, natural_family, of_kind, without
-from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.twostep.features import Layout
 
 
@@ -54,6 +55,13 @@ def settled_options(data: Any, given: Options) -> dict[str, Any]:
     return {**options, "metric": "gower", "missing": options.get("missing") or "estimate"}
 
 
+class Unseen:
+    """Holds the place of a category that no row was in, and whose name a saved model has no need of."""
+
+    def __repr__(self) -> str:
+        return "(unseen)"
+
+
 @dataclass(frozen=True)
 class Coding:
     """From a table to the engine's rows. It needs nothing of the table that it was fitted to."""
@@ -77,6 +85,26 @@ class Coding:
     def columns(self) -> list[Hashable]:
         """The columns that a table must have."""
         return [*dict.fromkeys([*self.preparation.variables, *self.preparation.derivation.divisors.values()])]
+
+    def naming_only(self, seen: Ints) -> "Coding":
+        """`seen` has a flag for each category of each variable."""
+        flags, levels = iter(seen), self.preparation.levels
+        return self._with_levels(
+            {name: [each if next(flags) else Unseen() for each in levels[name]] for name in self.categorical}
+        )
+
+    def making_room_for(self, frame: pd.DataFrame) -> "Coding":
+        """New categories take the places of unseen ones."""
+        levels = {}
+        for name in self.categorical:
+            known, is_scale = self.preparation.levels[name], name in self.preparation.recipe.orders
+            found = frame[name].dropna().unique().tolist()
+            new = (each for each in found if each not in known and not (is_scale and is_non_answer(each)))
+            levels[name] = [next(new, each) if isinstance(each, Unseen) else each for each in known]
+        return self._with_levels(levels)
+
+    def _with_levels(self, levels: dict[Hashable, list[Any]]) -> "Coding":
+        return replace(self, preparation=replace(self.preparation, levels=self.preparation.levels | levels))
 
     def read(self, frame: pd.DataFrame) -> tuple[Floats, np.ndarray]:
         """The rows that can be placed and hold known categories, and which of the frame's those are."""

@@ -9,7 +9,7 @@ import numpy as np
 from clusterwidgets.analysis.methods.imported import checked_linkage
 from clusterwidgets.analysis.methods.twostep.model import TwoStepModel
 from clusterwidgets.analysis.methods.twostep.rules import KEYWORDS, rules_of
-from clusterwidgets.analysis.methods.twostep.variables import Coding
+from clusterwidgets.analysis.methods.twostep.variables import Coding, Unseen
 from clusterwidgets.analysis.methods.twostep.xml_writing import ROOT, VERSION, parsed
 from clusterwidgets.analysis.saving import archive
 from clusterwidgets.analysis.saving.scalars import read_scalar
@@ -55,8 +55,11 @@ def _model(root: Any) -> TwoStepModel:
     merges = [_numbers(merge, "left", "right", "distance") for merge in root.findall("hierarchy/merge")]
     linkage = checked_linkage(np.array(merges)) if merges else np.empty((0, 4))
     nodes = np.array([_values(cluster)["node"] for cluster in root.findall("clusters/cluster")], np.intp)
-    summary = Summary(leaves, noise, float(_numbers(root.find("tree"), "threshold")[0]))
-    model = TwoStepModel(coding, rules, summary, linkage, nodes)
+    if has_tree := root.find("tree") is not None:
+        threshold = float(_numbers(root.find("tree"), "threshold")[0])
+    else:
+        leaves, threshold = clusters[np.argsort(nodes)], rules.limits.threshold
+    model = TwoStepModel(coding, rules, Summary(leaves, noise, threshold), linkage, nodes, has_tree=has_tree)
     if len(leaves) != model.hierarchy.n or nodes.min() < 0 or not covers_leaves(model.hierarchy, nodes):
         raise ValueError("its clusters do not cover its sub-clusters")
     if not np.allclose(model.clusters, clusters, 1e-9, 1e-9 * np.abs(leaves[:, 1:]).max()):
@@ -107,7 +110,9 @@ def _coding(root: Any, missing: str, euclidean: bool) -> Coding:
         return {name: values[key] for name, values in variables.items() if key in values}
 
     levels = {
-        name: [_values(level)["value"] for level in each] for name, each in elements.items() if len(each)
+        name: [_values(level).get("value", Unseen()) for level in each]
+        for name, each in elements.items()
+        if len(each)
     }
     categorical = [name for name, element in elements.items() if element.tag == "categorical"]
     continuous = [name for name, element in elements.items() if element.tag == "continuous"]

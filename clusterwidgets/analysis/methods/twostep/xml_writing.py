@@ -1,4 +1,4 @@
-"""A TwoStep model and its CF tree as XML. The elements are described in docs/saving.md."""
+"""A TwoStep model, with or without its CF tree, as XML. The elements are described in docs/saving.md."""
 
 import json
 from typing import Any
@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 import numpy as np
 
-from clusterwidgets.analysis.methods.twostep.variables import Coding
+from clusterwidgets.analysis.methods.twostep.variables import Coding, Unseen
 from clusterwidgets.analysis.saving.scalars import write_scalar
 from clusterwidgets.data.estimation import Estimator
 from clusterwidgets.data.writing import FilePath, atomically
@@ -32,10 +32,11 @@ def write_model(model: Any, path: FilePath) -> None:
     _write_coding(SubElement(root, "variables"), model.coding)
     if estimator := model.coding.preparation.estimator:
         _write_estimator(root, estimator)
-    tree = _add(root, "tree", threshold=model.summary.threshold)
-    for tag, features in (("leaf", model.summary.leaves), ("outlier", model.summary.noise)):
-        for feature in features:
-            _add_feature(tree, tag, feature, layout)
+    if model.has_tree:
+        tree = _add(root, "tree", threshold=model.summary.threshold)
+        for tag, features in (("leaf", model.summary.leaves), ("outlier", model.summary.noise)):
+            for feature in features:
+                _add_feature(tree, tag, feature, layout)
     hierarchy = SubElement(root, "hierarchy")
     for left, right, distance, _ in model.linkage:
         _add(hierarchy, "merge", left=int(left), right=int(right), distance=distance)
@@ -66,7 +67,7 @@ def _write_coding(variables: Element, coding: Coding) -> None:
             divisor=divisor,
         )
         for level in steps.levels.get(name, ()):
-            _add(variable, "level", value=level)
+            _add(variable, "level", value=None if isinstance(level, Unseen) else level)
     for position, (variance, span) in enumerate(zip(coding.layout.variances, coding.spans, strict=True)):
         weights = None if coding.projection is None else coding.projection[:, position]
         _add(variables, "dimension", variance=variance, range=span, weights=weights)
