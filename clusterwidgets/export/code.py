@@ -1,6 +1,6 @@
 """A few lines of Python that give a partition's labels again."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +16,7 @@ from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.export.literals import Script, Source
+from clusterwidgets.export.sharing import narrowed
 
 # Up to this many rows that are left out, or kept, are simply listed.
 LISTED_ROWS = 12
@@ -26,6 +27,7 @@ def code_for(
     names: Mapping[int, str] | None = None,
     data: str = "df",
     earlier: Sequence[Partition] = (),
+    shared: bool = False,
 ) -> str:
     """Code that leaves the clusters in `part` and `labels` and, with names, in `named_labels`.
 
@@ -33,8 +35,12 @@ def code_for(
         data: What the table is called.
         earlier: Results of the same table, oldest first. Where the rows or the starting clusters come
             from one of them, the code says so rather than list them.
+        shared: For a report, which must hold no value from a row or a column that is left out.
     """
-    writer = _Writer(data)
+    writer = _Writer(data, partition.space if shared else None)
+    if shared and not isinstance(partition.options.get("case_weights"), Hashable):
+        # An earlier step would need the weights of all its rows.
+        earlier = ()
     writer.write(partition, "part", [each for each in earlier if _same_table(each.space, partition.space)])
     lines = writer.script.lines
     lines.append("labels = part.labels")
@@ -53,8 +59,8 @@ def _all_members(partition: Partition) -> Ints:
 
 
 class _Writer:
-    def __init__(self, data: str) -> None:
-        self.data, self.script = data, Script()
+    def __init__(self, data: str, shared: Space | None) -> None:
+        self.data, self.shared, self.script = data, shared, Script()
         self.steps: dict[Partition, str] = {}
 
     def write(self, partition: Partition, target: str, earlier: list[Partition]) -> None:
@@ -122,11 +128,12 @@ class _Writer:
                     keywords[key] = given = given.reindex(space.table.index)
                 if given.name in space.table and space.table[given.name].equals(given):
                     keywords[key] = Source(f"{self.data}[{self.script.literal(given.name)}]")
-        return keywords
+        return _discreet(keywords, self.shared) if self.shared else keywords
 
     def _exclusion(self, given: Any, space: Space, earlier: list[Partition]) -> Any:
         left_out = np.isin(np.arange(len(space.table)), space.excluded_rows)
-        if isinstance(given, list) and not all(isinstance(entry, bool | np.bool_) for entry in given):
+        is_named = isinstance(given, list) and not all(isinstance(entry, bool | np.bool_) for entry in given)
+        if is_named and not self.shared:
             return given
         kept = np.flatnonzero(~left_out)
         for before in [] if space.of_columns else reversed(earlier):
@@ -145,6 +152,19 @@ class _Writer:
         own = ', "category", "cluster"' if are_own_labels(start) else ""
         index = self.script.literal(space.index) if space.of_columns else f"{self.data}.index"
         return self.script.uses("pd", f"pd.Series({cells}, {index}{own})")
+
+
+def _discreet(keywords: dict[str, Any], space: Space) -> dict[str, Any]:
+    orders = {name: order for name, order in keywords.get("order", {}).items() if name in space.variables}
+    shown = narrowed(space, ()).levels if orders else {}
+    if any(shown.get(name) != space.levels.get(name) for name in orders):
+        raise ValueError("It would name a category that no clustered row is in. Use Copy as code.")
+    keywords = keywords | {"order": orders}
+    if not orders:
+        del keywords["order"]
+    if space.case_weights is not None and not isinstance(keywords.get("case_weights"), Hashable):
+        keywords["case_weights"] = space.on_input(space.case_weights, 1)
+    return keywords
 
 
 def _possible_starts(start: pd.Series, space: Space, earlier: list[Partition]) -> Iterator[Partition]:

@@ -5,7 +5,7 @@ import copy
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -14,6 +14,7 @@ from clusterwidgets.analysis.inputs.space import SAMPLED_FROM
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.engine.runtime.progress import task
+from clusterwidgets.export.sharing import narrowed, seen_in
 from clusterwidgets.payload.errors import for_page
 from clusterwidgets.payload.packing import pack
 from clusterwidgets.payload.requests import REQUESTS
@@ -74,11 +75,10 @@ def shown_annotations(scene: Scene, display: Mapping[str, Any], wanted: Iterable
 
 
 def only_shown(scene: Scene, display: Message) -> Scene:
-    """The scene without the annotations that are not on show, so that no answer can mention them."""
-    shown = {*display["strips"], display["colorBy"]}
+    """The scene without what is not on show, so that no answer can mention it."""
     narrow = copy.copy(scene)
-    left_out = {name: why for name, why in scene.space.left_out.items() if title(name) in shown}
-    narrow.space, narrow.cache = replace(scene.space, left_out=left_out), {}
+    narrow.space = narrowed(scene.space, {*display["strips"], display["colorBy"]})
+    narrow.cache, narrow.cache_for_any_k = {}, {}
     return narrow
 
 
@@ -86,6 +86,8 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
     """All that the page may be asked, for these views or for all that can do without Python."""
     narrow, shown = only_shown(scene, display), {*display["strips"], display["colorBy"]}
     described = scene.describe()
+    if scene.space.levels:
+        described["variables"] = narrow.describe()["variables"]
     described["annotations"] = [each for each in described["annotations"] if each["name"] in shown]
     described["components"]["umap"] = False
     described["header"] |= {
@@ -100,7 +102,8 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
     wanted = [*of_scene, *CUT_QUESTIONS, *SELF_SUFFICIENT] if views is None else list(views)
 
     def answers(partition: Partition, questions: Mapping[str, list[Question]]) -> list[Message]:
-        return [_answer(narrow, partition, *each) for view in wanted for each in questions.get(view, [])]
+        seen = seen_in(narrow.space, partition)
+        return [_answer(narrow, seen, *each) for view in wanted for each in questions.get(view, [])]
 
     by_cut = []
     with task("Writing the page", len(cuts)) as advance:

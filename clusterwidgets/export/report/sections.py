@@ -14,6 +14,7 @@ from clusterwidgets.export.page import Message, Shown, html_document, only_shown
 from clusterwidgets.export.report.evidence import MOST_K, Evidence, attempt
 from clusterwidgets.export.report.markup import Html, joined, remark, table, tag
 from clusterwidgets.export.report.methods import methods_paragraph
+from clusterwidgets.export.sharing import seen_in, with_numbered_rows
 from clusterwidgets.payload.scene import Scene
 
 Parts = Iterator[Html | None]
@@ -38,7 +39,7 @@ def report_html(
     display: Message,
     names: Mapping[int, str],
     colors: Mapping[int, str],
-    code: Callable[[], str],
+    code: Callable[..., str],
     heading: str,
 ) -> str:
     data = page_data(scene, [shown], display, ["dendrogram", "differences"])
@@ -63,7 +64,8 @@ class _Report:
     def __init__(
         self, scene: Scene, shown: Shown, score: Message, names: Mapping[int, str], colors: Mapping[int, str]
     ) -> None:
-        self.scene, self.partition, self.score = scene, shown.partition, score
+        self.scene, self.score = scene, score
+        self.partition = seen_in(scene.space, shown.partition)
         self.names, self.colors = names, colors
         self.evidence = Evidence(shown.partition)
         self.numbers = range(1, min(self.partition.k, MOST_CLUSTERS) + 1)
@@ -130,11 +132,19 @@ class _Report:
         if rest := len(findings) - len(items):
             yield remark(f"And {counted(rest, 'more finding')} of these kinds.")
 
-    def method(self, code: Callable[[], str]) -> Parts:
+    def method(self, code: Callable[..., str]) -> Parts:
         yield tag("blockquote", methods_paragraph(self.evidence, self.score))
-        if notes := self.partition.notes:
+        whole = self.evidence.partition
+        numbered = dict(
+            zip(
+                whole.space.describe_left_out(),
+                with_numbered_rows(whole.space).describe_left_out(),
+                strict=True,
+            )
+        )
+        if notes := [numbered.get(note, note) for note in whole.notes]:
             yield tag("ul", *(tag("li", note) for note in notes))
-        written = attempt("Writing the code", lambda: tag("pre", code()))
+        written = attempt("Writing the code", lambda: tag("pre", code(shared=True)))
         yield (
             remark("With the table in df, this gives the same labels:") if isinstance(written, Html) else None
         )
