@@ -38,8 +38,8 @@ class Snapshot:
     # The results that undo would go back to, oldest first.
     earlier: list[Partition]
 
-    def code(self, data: str = "df") -> str:
-        return code_for(self.state.partition, self.state.names, data, self.earlier)
+    def code(self, data: str = "df", shared: bool = False) -> str:
+        return code_for(self.state.partition, self.state.names, data, self.earlier, shared)
 
     def page(self, title: str = PAGE_TITLE, annotations: Any = None) -> bytes:
         scene = self.state.scene
