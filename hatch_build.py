@@ -17,8 +17,14 @@ def build_bundle(root: Path) -> None:
     js, static = root / "js", root / "clusterwidgets" / "static"
     lock = js / "package-lock.json"
     digest = hashlib.sha256()
-    for source in [js / "package.json", lock, *sorted((js / "src").rglob("*.*"))]:
-        digest.update(source.relative_to(js).as_posix().encode() + source.read_bytes())
+    for source in [
+        root / "LICENSE",
+        js / "package.json",
+        js / "build.js",
+        lock,
+        *sorted((js / "src").rglob("*.*")),
+    ]:
+        digest.update(source.relative_to(root).as_posix().encode() + source.read_bytes())
     stamp = static / "sources.sha256"
     if (static / "explorer.js").exists() and stamp.exists() and stamp.read_text() == digest.hexdigest():
         return
