@@ -6,14 +6,18 @@ import numpy as np
 
 from clusterwidgets.analysis.results.tree import Tree
 
+# ape keeps the quotes around a label, and loses one that holds an apostrophe. So none is quoted.
+_UNRESERVED = str.maketrans(dict.fromkeys("()[],:;", "-") | {"'": "’", '"': "”"})
+
 
 def newick(tree: Tree) -> str:
-    """The leaves in the dendrogram's order, each as far from a merge as that merge is high.
+    """The leaves in the dendrogram's order, each half a merge's height from that merge.
 
-    An inversion gives a negative length.
+    That is how ape lays a tree out, so its `as.hclust` gives the heights back. An inversion gives a negative
+    length.
     """
     hierarchy, n = tree.hierarchy, tree.n
-    heights = np.concatenate([np.zeros(n), hierarchy.heights])
+    heights = np.concatenate([np.zeros(n), hierarchy.heights / 2])
     lengths = [f":{length!r}" for length in (heights[hierarchy.parents] - heights).tolist()]
     lengths[-1] = ";"
     names = tree.space.names[tree.space.rows].tolist()
@@ -32,7 +36,5 @@ def newick(tree: Tree) -> str:
 
 
 def _label(name: str) -> str:
-    # Unquoted, an underscore would be read as a space.
-    if re.fullmatch(r"[A-Za-z0-9.-]+", name):
-        return name
-    return "'" + re.sub(r"[\r\n]+", " ", name).replace("'", "''") + "'"
+    """Newick's underscore is a space. Its own punctuation becomes a hyphen, as when ape writes a tree."""
+    return re.sub(r"\s", "_", name.strip()).translate(_UNRESERVED)

@@ -119,10 +119,11 @@ def test_a_refusal_leaves_the_old_file(people, tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
-def test_newick_quotes_names_and_gives_lengths():
-    data = pd.DataFrame({"x": [0.0, 1, 5]}, ["O'Hara (x)", "a_b", "c"])
+def test_newick_is_as_ape_writes_and_reads_it():
+    data = pd.DataFrame({"x": [0.0, 1, 5]}, ["Côte d'Ivoire", "a_b [x]; y:z", "Korea, Rep."])
     tree = cw.hierarchical(data, method="single", standardize=None)
-    assert newick(tree) == "(c:4.0,('O''Hara (x)':1.0,'a_b':1.0):3.0);\n"
+    # From this, ape 5.8's as.hclust gives these labels, and the heights 1 and 4.
+    assert newick(tree) == "(Korea-_Rep.:2.0,(Côte_d’Ivoire:0.5,a_b_-x--_y-z:0.5):1.5);\n"
 
 
 def test_newick_of_a_deep_chain():
