@@ -56,15 +56,18 @@ def sav_bytes(table: Outgoing) -> bytes:
 
 def _written(frame: pd.DataFrame, declared: Mapping[str, Any]) -> bytes:
     with scratch_folder() as folder:
-        path = folder / "table.sav"
+        path, failure = folder / "table.sav", None
         try:
             pyreadstat.write_sav(frame, str(path), **{key: entry for key, entry in declared.items() if entry})
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-            # pyreadstat does not say when the disk is full. Writing some more does.
-            with path.open("ab") as file:
-                file.write(bytes(1 << 16))
-            raise ValueError(f"SPSS's format cannot hold this table ({error}). Save it as CSV.") from error
-        return path.read_bytes()
+            failure = error
+        # On a full disk, pyreadstat leaves part of a file and may say nothing. Writing some more tells.
+        with path.open("ab") as file:
+            size = file.tell()
+            file.write(bytes(1 << 16))
+        if failure:
+            raise ValueError(f"SPSS's format cannot hold this table ({failure}). Save it as CSV.")
+        return path.read_bytes()[:size]
 
 
 def _at_full_width(column: Column, variable: Variable) -> pd.Series:
