@@ -1,6 +1,7 @@
 """`load`: whatever was saved, by its content rather than its name."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
@@ -9,7 +10,6 @@ import numpy as np
 from clusterwidgets.analysis.inputs.choices import Choices, for_columns
 from clusterwidgets.analysis.inputs.keywords import TABLE, of_table, own
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.methods.imported import checked_linkage
 from clusterwidgets.analysis.methods.twostep.xml_reading import read_model
 from clusterwidgets.analysis.results.cut import TreeCut
 from clusterwidgets.analysis.results.fitted import FittedPartition
@@ -20,6 +20,7 @@ from clusterwidgets.analysis.saving.archive import not_ours, read_archive, repor
 from clusterwidgets.analysis.saving.codec import Reader, is_record
 from clusterwidgets.analysis.saving.records import SavedPartition, SavedTree
 from clusterwidgets.analysis.saving.spaces import SavedSpace
+from clusterwidgets.app.agreement import require_cut, require_keywords, require_merges, require_model
 from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.messages import choose
 from clusterwidgets.data.reading.source import existing_file
@@ -70,7 +71,8 @@ def load(path: FilePath, data: Any = None, *, metric: Callable[..., float] | Non
     from clusterwidgets.widgets.explorer import ClusterExplorer
     from clusterwidgets.widgets.saved_state import restored_state
 
-    return ClusterExplorer(restored_state(file, *loaded))
+    with reporting_damage(file):
+        return ClusterExplorer(restored_state(file, *loaded))
 
 
 def load_result(file: Path, data: Any = None, metric: Callable[..., float] | None = None) -> Loaded:
@@ -82,7 +84,11 @@ def load_result(file: Path, data: Any = None, metric: Callable[..., float] | Non
         )
         if not isinstance(saved, SavedSpace) or not (tree or partition):
             raise ValueError("it holds no result")
-    space, pins = saved.build(None if data is None else saved.require_same(data), metric)
+        saved.require_sound()
+    table = None if data is None else saved.require_same(data)
+    # What goes wrong in the user's own function is not the file's fault.
+    with nullcontext() if metric else reporting_damage(file):
+        space, pins = saved.build(table, metric)
 
     def as_given(options: dict[str, Any]) -> dict[str, Any]:
         function = {"metric": metric} if metric else {}
@@ -105,12 +111,12 @@ def load_result(file: Path, data: Any = None, metric: Callable[..., float] | Non
                 | ({"method": tree.options["method"]} if tree and "method" in tree.options else {})
             )
             choices = Choices({name: now[name] for name in [*made, *now] if name in now}, units)
+        require_keywords(result)
         return Loaded(result, dict(manifest["extra"]), choices)
 
 
 def _tree(saved: SavedTree, space: Space) -> Tree:
-    if len(checked_linkage(saved.merges.linkage[:, :3])) != space.n - 1:
-        raise ValueError("the tree does not fit the table")
+    require_merges(saved.merges, space)
     method = choose([*METHODS, IMPORTED], saved.method, "method")
     # The method may have been a default that has since changed.
     pinned = {} if method is IMPORTED or method.name == default_method(space) else {"method": method.name}
@@ -122,14 +128,14 @@ def _partition(saved: SavedPartition, space: Space, tree: Tree | None) -> Partit
     if members.shape != (space.n,) or not 0 <= members.min() <= members.max() <= 2 * space.n + 1000:
         raise ValueError("the labels do not fit the table")
     if saved.kind == Partition.__name__:
-        return (
-            TreeCut(tree, members, saved.options["cut"], saved.options["height"])
-            if tree
-            else Partition(space, members)
-        )
+        if not tree:
+            return Partition(space, members)
+        require_cut(cut := TreeCut(tree, members, saved.options["cut"], saved.options["height"]))
+        return cut
     kind = {each.__name__: each for each in _fitted_classes()}[saved.kind]
     if not isinstance(saved.model, _model_class(kind)):
         raise ValueError("the model does not fit the method")
+    require_model(saved.model, members, space)
     return kind(space, members, saved.model, saved.options)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionDtype
 
+from clusterwidgets.analysis.saving.conformity import require_conforming
 from clusterwidgets.analysis.saving.scalars import SCALARS, read_scalar, write_scalar
 
 # Booleans, numbers, durations and dates.
@@ -93,7 +94,9 @@ class Reader:
     def _object(self, name: str, values: dict[str, Any]) -> Any:
         if name not in self.classes:
             raise ValueError(f"it holds an unknown kind of object, {name!r}")
-        return self.classes[name](**{field: self.read(value) for field, value in values.items()})
+        values = {field: self.read(value) for field, value in values.items()}
+        require_conforming(self.classes[name], values)
+        return self.classes[name](**values)
 
     def _sequence(self, *entries: Any) -> tuple:
         return tuple(map(self.read, entries))
@@ -104,7 +107,10 @@ class Reader:
     def _array(self, number: int, dtype: str, shape: list[int]) -> np.ndarray:
         if (kind := np.dtype(str(dtype))).kind not in ARRAY_KINDS or max(shape, default=0) > self.longest:
             raise ValueError("an array has an impossible type or shape")
-        return np.frombuffer(self.arrays.pop(str(number)), kind).reshape(shape).astype(kind.newbyteorder("="))
+        content = self.arrays.pop(str(number))
+        if kind.kind == "b" and content.translate(None, b"\0\1"):
+            raise ValueError("a flag is neither true nor false")
+        return np.frombuffer(content, kind).reshape(shape).astype(kind.newbyteorder("="))
 
     def _cells(self, cells: list, shape: list[int]) -> np.ndarray:
         return np.fromiter(map(self.read, cells), object).reshape(shape)

@@ -10,12 +10,15 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.choices import for_columns, same
+from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space, as_pins
+from clusterwidgets.analysis.saving.archive import UnreadableFile
 from clusterwidgets.analysis.saving.first_release import resolved_then
-from clusterwidgets.analysis.saving.originals import keepsake_of, saved_original
+from clusterwidgets.analysis.saving.originals import keepsake_of, require_fitting, saved_original
 from clusterwidgets.analysis.saving.storable import storable
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
+from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.messages import counted, listed, quoted
 from clusterwidgets.data.originals.original import KEY, Keepsake, Original
 from clusterwidgets.engine.arrays import Floats, Ints
@@ -72,18 +75,31 @@ class SavedSpace:
     # With annotations: how the table's file spelled it.
     original: Original | None = None
 
+    def require_sound(self) -> None:
+        for options in (self.options, self.whole_options, self.given or {}):
+            checked(TABLE, options)
+        if self.resolved:
+            checked(TABLE, self.resolved)
+        of_columns = [self.attrs.get(key, {}) for key in KEPT_ATTRS]
+        if not all(isinstance(each, dict) for each in [*of_columns, *of_columns[1].values()]):
+            raise ValueError("its labels are not labels")
+        if self.attrs.keys() - {*KEPT_ATTRS, "weight", SAMPLED_FROM} or self.witness.rows.ndim != 1:
+            raise ValueError("its table is not described as one")
+        if self.original:
+            require_fitting(self.original, self.table)
+
     def build(self, data: Any, metric: Callable[..., float] | None) -> tuple[Space, dict[str, Any]]:
         """The space, and the keywords that had to be added for today's defaults to give it.
 
         `data`, if it has passed `require_same`, brings back the columns that were not saved.
         """
         if self.function is not None and metric is None:
-            raise ValueError(
+            raise UnreadableFile(
                 f"This result was measured by your function {self.function}, and a file holds no code. "
                 f"Pass the same function: cw.load(path, metric={self.function})."
             )
         if self.function is None and metric is not None:
-            raise ValueError("This result has a measure of its own. Leave metric out.")
+            raise UnreadableFile("This result has a measure of its own. Leave metric out.")
         attempts = [(self.table, self.options)]
         if data is not None:
             attempts.insert(
@@ -100,7 +116,7 @@ class SavedSpace:
             if metric
             else "the file was altered, or this release prepares them differently. Run the analysis again."
         )
-        raise ValueError(f"The saved rows no longer give the saved distances: {cause}")
+        raise UnreadableFile(f"The saved rows no longer give the saved distances: {cause}")
 
     def recognised(
         self, table: pd.DataFrame, options: Mapping[str, Any], metric: Callable[..., float] | None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -10,6 +10,10 @@ KEY = "original"
 # What a column with no heading is called.
 UNNAMED = "Unnamed: "
 UNNAMED_FIRST = f"{UNNAMED}0"
+
+Mark = Literal[".", ","]
+# A typed file is one that declares its columns' types.
+Kind = Literal["text", "sheet", "typed"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Written:
     # By the row's position, and after those the cell in any row of totals.
     cells: pd.Series
     # The decimal mark of numbers that are written as text.
-    mark: str = "."
+    mark: Mark = "."
     # In a sheet, the cells' number formats.
     formats: pd.Series | None = None
     # In an SPSS file, the variable's dictionary entry, under pyreadstat's keywords for writing it.
@@ -31,15 +35,14 @@ class Written:
 
 @dataclass(frozen=True)
 class Original:
-    # "text", "sheet", or "typed" for a format that declares its columns' types.
-    kind: str
+    kind: Kind
     columns: list[Written]
     sep: str = ","
-    decimal: str = "."
+    decimal: Mark = "."
     # Which row of headings names the columns.
     naming_row: int = 0
-    # "first" or "last", if the reader left out a row of totals there.
-    total: str | None = None
+    # Where the reader left out a row of totals.
+    total: Literal["first", "last"] | None = None
     # The rows' numbers in the file, once some are gone.
     index: pd.Index | None = None
     # An SPSS file's own label and notes, likewise.

@@ -1,6 +1,7 @@
 """The cells of a text file or a sheet as they were written, going by where the table was found in them."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,14 +18,16 @@ def as_written(
 ) -> Original:
     """`cells` and a sheet's `formats` are laid out like `grid`, of which `body` is the rows of data."""
     origin = body.origin
-    total = "first" if typed.rows.start else "last" if typed.rows.stop else None
+    total: Any = "first" if typed.rows.start else "last" if typed.rows.stop else None
     rows = np.roll(np.searchsorted(grid.lines, body.lines), -(total == "first"))
     above = np.searchsorted(grid.lines, origin.heading_lines)
     names = dict(zip(origin.used, typed.table.columns, strict=True))
-    marks = {origin.used[i]: mark for i, mark in typed.marks.items() if hold(body.columns[i], ".,").any()}
+    marks: dict[int, Any] = {
+        origin.used[i]: mark for i, mark in typed.marks.items() if hold(body.columns[i], ".,").any()
+    }
     # Where semicolons part the fields and no number says otherwise, a spreadsheet expects decimal commas.
     usual = "," if grid.sep == ";" else "."
-    decimal = Counter(marks.values()).most_common(1)[0][0] if marks and formats is None else usual
+    decimal: Any = Counter(marks.values()).most_common(1)[0][0] if marks and formats is None else usual
 
     def taken(column: pd.Series) -> pd.Series:
         return pd.Series(column.array.take(rows), dtype=column.dtype)

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api import types as dtypes
 
-from clusterwidgets.data.originals.original import Original, Written
+from clusterwidgets.data.originals.original import Kind, Mark, Original, Written
 from clusterwidgets.data.originals.texts import TEXT, as_text, as_texts, plain, spelled_otherwise
 from clusterwidgets.data.reading import spelling
 
@@ -24,13 +24,12 @@ class Column:
     name: Hashable
     values: pd.Series
     written: Written
-    # As in `Original`.
-    kind: str = "typed"
+    kind: Kind = "typed"
     # Whether the analysis computes with it, so that it must stay numbers however they are spelled.
     is_measured: bool = False
 
     @classmethod
-    def of(cls, name: Hashable, values: pd.Series, headings: list[str], mark: str) -> "Column":
+    def of(cls, name: Hashable, values: pd.Series, headings: list[str], mark: Mark) -> "Column":
         """One that no file has spelled."""
         return cls(name, values, Written(name, headings, pd.Series(np.nan, values.index), mark))
 
@@ -123,7 +122,7 @@ class Column:
         marked = self.texts[~self.is_empty & self.texts.str.contains(self.written.mark, regex=False)]
         return bool(
             any(re.match(r"0\d", text) for text in texts)
-            or sum(text[0] == "+" for text in texts) == (~self.is_empty).sum()
+            or sum(text.startswith("+") for text in texts) == (~self.is_empty).sum()
             or marked.str.strip().nunique() > self.values[marked.index].nunique()
         )
 
