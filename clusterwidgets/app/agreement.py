@@ -90,13 +90,13 @@ def require_keywords(result: Tree | Partition) -> None:
 
 def require_model(model: Any, members: np.ndarray, space: Space) -> None:
     sizes = {"n": space.n, "f": len(FORMS)}
-    kind = type(model).__name__
-    if any("p" in shape for shape in SHAPES[kind].values()):
+    shapes = SHAPES.get(kind := type(model).__name__, {})
+    if any("p" in shape for shape in shapes.values()):
         if space.measuring is None:
             raise ValueError("its method needs variables")
         item, is_as_given = space.measuring.items[:1], kind == "MixtureModel" and space.measuring.factors
         sizes["p"] = (item if is_as_given else space.measuring.locate(item)).shape[1]
-    _require_shapes(model, SHAPES[kind], sizes)
+    _require_shapes(model, shapes, sizes)
     k = sizes.get("k", members.max())
     # The sample of a Dask DataFrame may lack a cluster.
     is_filled = kind == "TwoStepModel" or np.bincount(members, minlength=k + 1)[1:].all()

@@ -108,8 +108,9 @@ def test_a_changed_table_leaves_with_its_present_values(kind, index_col, arrange
     table, rows = arrange(cw.read_table(source.content, na_values=source.codes, index_col=index_col))
     table = table.drop(columns="test").assign(x=-table["x"], mine=7)
     table.iloc[2, table.columns.get_loc("y")] = 4.5
-    ex = cw.explore(table, k=2, columns=VARIABLES)
-    loaded = cw.load(ex.save(tmp_path / "a.cw"))
+    part = cw.hierarchical(table, columns=VARIABLES).cut(2)
+    part.save(tmp_path / "a.cw", annotations=True)
+    loaded = cw.load(tmp_path / "a.cw")
     gone = {"test", "who"} if index_col and arrange is renumbered else {"test"}
     for format in FORMATS:
         expected = {
@@ -124,6 +125,6 @@ def test_a_changed_table_leaves_with_its_present_values(kind, index_col, arrange
                     each if isinstance(each, str) else f"{each:g}".replace(".", mark)
                     for each in expected[name]
                 ]
-        for partition in (ex.partition, loaded.partition):
+        for partition in (part, loaded):
             found = columns_in(table_bytes(partition, format, statistics=False), format, source.sep)
             assert [*found.items()][:-1] == [*expected.items()]

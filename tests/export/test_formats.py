@@ -82,6 +82,31 @@ def test_a_total_comes_back_unlabelled_only_while_it_is_true(format):
     assert last(table[1:])[0] == "d"
 
 
+def test_headings_of_groups_are_spelled_out_once_a_column_has_gone():
+    text = b"n,Sales,,Costs,\n,Q1,Q2,Q1,Q2\na,1,2,3,4\nb,2,1,3,5\nc,8,9,1,1\nd,9,9,0,1"
+    table = cw.read_table(text)
+    assert lines(table, columns=None)[:2] == ["n,Sales,,Costs,,cluster", ",Q1,Q2,Q1,Q2,"]
+    assert lines(table.drop(columns="Costs Q1"), columns=None)[0] == "n,Sales Q1,Sales Q2,Costs Q2,cluster"
+    assert lines(table.T, columns=None)[0] == "name,a,b,c,d,cluster"
+
+
+@pytest.mark.parametrize(
+    ("change", "codes"),
+    [
+        (lambda table: table.iloc[[4, 1, 0, 3]], ["99", "98", "99", "98"]),
+        (lambda table: table.iloc[[4, 1, 0, 3]].assign(x=[0.5, 2.5, 1.5, 7.5]), ["99", "98", "99", "98"]),
+        (lambda table: table.drop(2).reset_index(drop=True), ["99", "98", "98", "99"]),
+        (lambda table: table.iloc[[3, 3, 4, 2]].set_index("y", drop=False), ["98", "98", "99", "1.0"]),
+        # Nothing tells these rows any more, so no row gets another's code.
+        (lambda table: table[::-1].reset_index(drop=True).assign(x=range(10, 15), y=0.5)[3:], ["", ""]),
+        (lambda table: table.fillna(0), ["0", "0", "1.0", "0", "0"]),
+    ],
+)
+def test_a_code_for_no_value_stays_with_its_own_row(change, codes):
+    table = cw.read_table(b"x,y,q\n1,1,99\n1,2,98\n2,2,1.0\n2,3,98\n3,3,99", na_values=[98, 99])
+    assert columns_in(exported(change(table)), "csv")["q"] == codes
+
+
 def test_our_columns_take_the_dialect_too():
     part = cw.hierarchical(cw.read_table(b"x;y\n1,5;2\n2;1\n8;9\n9;9")).cut(2)
     table = pd.read_csv(io.BytesIO(table_bytes(part, "csv")), sep=";", decimal=",")

@@ -15,7 +15,7 @@ Columns = dict[Hashable, pd.Series]
 # For the table's rows and for the file's, numbers that are equal where the values are.
 Codes = tuple[Ints, Ints]
 
-ABSENT = -2
+EMPTY, ABSENT = -1, -2
 # An index is believed if it leaves some column with under this share of the misses that chance would.
 BELIEVABLE = 0.25
 
@@ -69,7 +69,20 @@ def original_of(table: pd.DataFrame) -> tuple[Original, Columns, bool] | None:
         total=original.total if is_whole else None,
         index=table.index if only_counts and table.index.is_unique else None,
     )
-    return fitted, now, not (placed or only_counts)
+    return _with_true_headings(fitted, is_in_order=shared == [*then]), now, not (placed or only_counts)
+
+
+def _with_true_headings(original: Original, is_in_order: bool) -> Original:
+    """A group's heading stands over its first column only, so it means something else once columns move."""
+    named = [each for each in original.columns if each.name not in (None, UNNAMED_FIRST)]
+    has_groups = any(len(each.headings) > 1 and not each.headings[original.naming_row] for each in named)
+    if named and (is_in_order or not has_groups):
+        return original
+    columns = [
+        replace(each, headings=["" if each.name in (None, UNNAMED_FIRST) else str(each.name)])
+        for each in original.columns
+    ]
+    return replace(original, columns=columns, naming_row=0)
 
 
 def in_index(table: pd.DataFrame, names: Collection[Hashable]) -> Columns:
@@ -100,14 +113,14 @@ def _codes(now: pd.Series, then: pd.Series) -> Codes:
     # To Python, True is 1.
     is_recast = (known.inferred_type == "boolean") != (values.inferred_type == "boolean")
     places[(places < 0) | is_recast] = ABSENT
-    return np.append(places, -1)[found], theirs
+    return np.append(places, EMPTY)[found], theirs
 
 
 def _rows(columns: list[Codes], counter: Ints) -> Ints:
     """Each row's position in the file, or -1: by the index, or by its values, whichever fits more cells."""
     ways = [counter if any(_bears_out(counter, *each) for each in columns) else np.full(len(counter), -1)]
     if unedited := [(ours, theirs) for ours, theirs in columns if (ours != ABSENT).all()]:
-        ways.append(_joined(unedited))
+        ways.append(_joined(unedited, pairs_alike=len(unedited) == len(columns)))
     keys = [(ours, theirs) for ours, theirs in columns if theirs.max() + 1 == len(theirs)]
     ways += [_joined([max(keys, key=lambda key: (key[0] != ABSENT).sum())])] if keys else []
 
@@ -119,18 +132,20 @@ def _rows(columns: list[Codes], counter: Ints) -> Ints:
 
 def _bears_out(rows: Ints, ours: Ints, theirs: Ints) -> bool:
     chance = 1 - ((np.bincount(theirs + 1) / len(theirs)) ** 2).sum()
-    return bool((ours != theirs[rows]).mean() < BELIEVABLE * chance)
+    misses = (ours != theirs[rows])[ours != EMPTY]
+    return bool(misses.sum() < BELIEVABLE * chance * len(misses))
 
 
-def _joined(columns: list[Codes]) -> Ints:
-    """Rows that are alike in these columns are paired in the order in which they come."""
+def _joined(columns: list[Codes], pairs_alike: bool = False) -> Ints:
+    """Rows that are alike in these columns are paired in the order in which they come, or not at all."""
     ours, theirs = (
         pd.util.hash_pandas_object(pd.DataFrame(np.column_stack(side)), index=False)
         for side in zip(*columns, strict=True)
     )
     order = np.argsort(theirs.to_numpy(), kind="stable")
     first, end = (np.searchsorted(theirs.to_numpy()[order], ours, side) for side in ("left", "right"))
-    return np.where(first < end, order[np.minimum(first + ours.groupby(ours).cumcount(), end - 1)], -1)
+    is_found = first < end if pairs_alike else first + 1 == end
+    return np.where(is_found, order[np.minimum(first + ours.groupby(ours).cumcount(), end - 1)], -1)
 
 
 def _taken(column: Written, rows: Ints) -> Written:
