@@ -26,7 +26,9 @@ def main() -> None:
     for rows in SIZES:
         rng = np.random.default_rng(0)
         values = rng.normal(0, 3, (5, 5))[rng.integers(5, size=rows)] + rng.normal(size=(rows, 5))
-        explorer = cw.explore(pd.DataFrame(values, columns=list("abcde")), k=5)
+        # From a file, whose cells an export has to look at again.
+        text = pd.DataFrame(values, columns=list("abcde")).to_csv(index=False, float_format="%.4f")
+        explorer = cw.explore(cw.read_table(text.encode()), k=5)
         # A large table's exact silhouettes would run beside the timings.
         explorer.close()
         explorer.wait()
