@@ -14,6 +14,7 @@ from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.keywords import checked
+from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.engine.branch_cuts import covers_leaves
 from clusterwidgets.engine.linkage.job import Merges
 from clusterwidgets.engine.partitioning.mixture import FORMS
@@ -135,6 +136,9 @@ def _require_twostep(model: TwoStepModel, space: Space, sizes: dict[str, int]) -
     require(
         [len(steps.levels[name]) for name in coding.categorical] == [*layout.categories], "its categories"
     )
+    for name in coding.categorical:
+        held = space.table[name].iloc[space.rows].dropna().unique().tolist()
+        require(all(map(is_non_answer, set(held).difference(steps.levels[name]))), "its categories")
     # The steps of preparation are too many to check one by one, so they are tried: on rows, and on gaps.
     model.predict(space.table.iloc[space.rows[:: max(space.n // TRIED_ROWS, 1)]])
     steps.filled(np.full((1, len(steps.variables)), np.nan))
