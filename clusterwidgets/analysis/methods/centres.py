@@ -18,6 +18,7 @@ from clusterwidgets.data.refusals import (
     Conflict,
     Refusal,
 )
+from clusterwidgets.data.writing import write_bytes
 from clusterwidgets.engine.arrays import Floats, Ints, Rows
 from clusterwidgets.engine.partitioning.kmeans import Cloud
 
@@ -84,7 +85,7 @@ def write_centres(centres: pd.DataFrame, path: str | os.PathLike[str]) -> None:
         raise ValueError(
             f"Centres are saved as CSV, so the name must end in .csv, unlike {Path(path).name!r}."
         )
-    centres.to_csv(path)
+    write_bytes(path, lambda: centres.to_csv().encode())
 
 
 def read_centres(source: Any) -> pd.DataFrame:
