@@ -187,7 +187,7 @@ def test_spss_keeps_its_whole_dictionary(saved, tmp_path):
 def test_an_edited_spss_variable_keeps_its_codes_while_they_suit_it():
     given = files.spss_file(0)
     table, stored = cw.read_table(given.content), given.expected["sav"]
-    table["q"] = table["q"].replace("Tea", "Milk")
+    table.loc[table["q"] == "Tea", "q"] = "Milk"
     table["day"] += pd.Timedelta(days=1)
     table["income"] = -5.0
     table["id"] = "none"

@@ -125,7 +125,10 @@ def matches(cells: pa.ChunkedArray, pattern: str) -> Mask:
 
 
 def emptied(cells: pa.ChunkedArray, where: Mask) -> pa.ChunkedArray:
-    return pc.if_else(pa.array(where), pa.scalar(None, pa.string()), cells) if where.any() else cells
+    if not where.any():
+        return cells
+    # Given a scalar and a slice of text, the `if_else` of Arrow 17 takes the wrong bytes.
+    return pc.if_else(pa.array(where), pa.nulls(len(cells), pa.string()), cells)
 
 
 def raw_bytes(cells: pa.ChunkedArray) -> list[NDArray[np.int8]]:
