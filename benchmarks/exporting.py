@@ -1,4 +1,4 @@
-"""Time each export of an explorer, and weigh its file."""
+"""Take the CPU time of each export of an explorer, and weigh its file."""
 
 import time
 from pathlib import Path
@@ -35,9 +35,9 @@ def main() -> None:
         cells = []
         with TemporaryDirectory() as folder:
             for name, method in FILES.items():
-                start = time.perf_counter()
+                start = time.process_time()
                 path = getattr(explorer, method)(Path(folder) / name)
-                cells.append(f"{time.perf_counter() - start:.1f} s, {path.stat().st_size / 1e6:.2f} MB")
+                cells.append(f"{time.process_time() - start:.1f} s, {path.stat().st_size / 1e6:.2f} MB")
         print(f"|{rows:,}|", "|".join(cells), "|", sep="", flush=True)
 
 
