@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from clusterwidgets.analysis.choosing.structure import structure_of
 from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.analysis.results.family import CUT
 from clusterwidgets.analysis.results.partition import Partition
@@ -43,7 +44,8 @@ def label_file(file: str, out: str | None, reading: Keywords, clustering: Keywor
         sys.stdout.buffer.flush()
     else:
         save_table(partition, out, statistics=statistics)
-    return "\n".join([*table.attrs["notes"], repr(partition), *([f"Wrote {out}."] if out else [])])
+    summary = [*table.attrs["notes"], repr(partition), str(structure_of(partition.space))]
+    return "\n".join([*summary, *([f"Wrote {out}."] if out else [])])
 
 
 def _require_writable(target: Path, source: Path) -> None:

@@ -118,7 +118,10 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
         "scores": scene.scores,
         "display": display,
         "views": wanted,
-        "answers": answers(cuts[0].partition, of_scene),
+        "answers": [
+            _answer(scene, cuts[0].partition, "structure", {}),
+            *answers(cuts[0].partition, of_scene),
+        ],
         "cuts": by_cut,
     }
 

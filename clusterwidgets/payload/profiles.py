@@ -33,9 +33,13 @@ def features_in(scene: Scene, on: str) -> Features:
     return features_of(scene.space, on)
 
 
-def require_few_clusters(part: Partition) -> None:
+def _require_clusters(part: Partition) -> None:
     if not part.k:
         raise ValueError(f"Every {part.space.item_noun} is noise, so there is no cluster to describe.")
+
+
+def require_few_clusters(part: Partition) -> None:
+    _require_clusters(part)
     if part.k > MOST_CLUSTERS:
         raise ValueError(f"This page shows 1 to {MOST_CLUSTERS} clusters, and there are {part.k:,}.")
 
@@ -65,6 +69,7 @@ def _lines(profile: Profile, most: int, numeric: bool = False) -> Ints:
 
 
 def descriptions(scene: Scene, part: Partition) -> dict[str, Any]:
+    _require_clusters(part)
     profile = _profile(scene, part, "variables")
     sizes = profile.sizes
     return {

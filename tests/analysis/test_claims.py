@@ -8,6 +8,7 @@ from scipy.stats import f_oneway, zscore
 from widgets.wire import ask
 
 import clusterwidgets as cw
+from clusterwidgets.app.run import label_file
 
 RANDOM = np.random.default_rng(0)
 GROUPS = np.repeat(np.arange(4), 60)
@@ -73,7 +74,9 @@ def test_typical_members_are_exact_in_a_large_table():
 
 def test_profiles_of_nothing_but_noise_say_so():
     ex = cw.explore(APART, method="dbscan", radius=1e-6)
-    assert ask(ex, "profile descriptions")["error"] == "Every row is noise, so there is no cluster to describe."
+    assert (
+        ask(ex, "profile descriptions")["error"] == "Every row is noise, so there is no cluster to describe."
+    )
 
 
 def test_the_data_heatmap_shows_row_scores_when_rows_are_standardised():
@@ -83,3 +86,23 @@ def test_the_data_heatmap_shows_row_scores_when_rows_are_standardised():
     ordered = table.iloc[ex.tree.leaf_order][[each["name"] for each in tile["variables"]]]
     np.testing.assert_allclose(tile["scores"].reshape(4, 50).T, zscore(ordered, axis=1, ddof=1), atol=1e-6)
     np.testing.assert_allclose(tile["values"].reshape(4, 50).T, ordered, rtol=1e-6)
+
+
+@pytest.mark.parametrize("table", [cw.datasets.usarrests(), cw.datasets.mtcars()], ids=["arrests", "cars"])
+def test_the_screen_the_report_and_the_command_line_agree(table, tmp_path):
+    ex = cw.explore(table)
+    vote = ask(ex, "vote", largest=None, extra=False, nbclust=False)["result"]
+    verdict = f"{vote['structure']['title']}: {vote['structure']['evidence']}"
+    report = ex.report(tmp_path / "report.html").read_text()
+    assert verdict in report
+    assert vote["summary"] in report
+    assert f"compared k = 2 to {len(vote['votes']) + 1}" in report
+    assert vote["structure"]["evidence"] in ex.save_html(tmp_path / "page.html").read_text()
+    table.to_csv(tmp_path / "table.csv")
+    assert verdict in label_file(str(tmp_path / "table.csv"), str(tmp_path / "out.csv"), {}, {}, False)
+
+
+def test_six_groups_in_a_hundred_thousand_rows_open_on_six():
+    random = np.random.default_rng(0)
+    centres = 3 * random.normal(size=(6, 8))
+    assert cw.explore(centres[random.integers(6, size=100_000)] + random.normal(size=(100_000, 8))).k == 6

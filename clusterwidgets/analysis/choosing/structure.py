@@ -14,7 +14,7 @@ from clusterwidgets.engine.linkage.job import Job
 from clusterwidgets.engine.measures.interval import euclidean
 from clusterwidgets.engine.measures.metric import Parameters
 from clusterwidgets.engine.measures.source import PointDistances
-from clusterwidgets.engine.validity.gaps import Gap, gaps_of_neighbours, gaps_of_splits
+from clusterwidgets.engine.validity.gaps import ONE_CLOUD, Gap, gaps_of_neighbours, gaps_of_splits
 
 SPLITS, CUTS = 30, 10
 # In standard errors, as `Gap.excess`.
@@ -67,6 +67,10 @@ def _judged(space: Space) -> Structure:
     valleys = f"the {noun}s form {peaks} dense groups with thinly filled space between them"
     if apart >= WELL_APART and surest.excess > EVIDENT + 1:
         return Structure("clear", "Structure is clear", f"{gap}.")
+    if real and surest.ratio < ONE_CLOUD:
+        return Structure(
+            "weak", "Structure is weak", f"the {noun}s thin out between some groups, but these overlap."
+        )
     if real:
         return Structure(
             "weak",

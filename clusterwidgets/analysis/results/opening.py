@@ -10,7 +10,7 @@ from clusterwidgets.engine.validity.suggestions import MOST_CLUSTERS, closest_cu
 
 # These follow density, and so find groups of shapes that a silhouette does not reward.
 FOLLOWING_DENSITY = ("genie", "single")
-SIDE_ROWS, FEWEST_SIDE_ROWS, SIDE_CELLS = 300, 30, 20_000
+SIDE_ROWS, FEWEST_SIDE_ROWS, SIDE_CELLS = 1000, 30, 20_000
 # The adjusted Rand index from which a cut counts as finding the peaks.
 MATCH = 0.5
 

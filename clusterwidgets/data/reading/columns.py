@@ -112,6 +112,10 @@ def _other_columns(columns: dict[int, Column], body: Grid, options: Options) -> 
     typed = written_dates({name: texts[name] for name in free}, body, options)
     for column in (each for each in columns.values() if each.name not in typed):
         cells = texts[column.name]
+        if column.name in free and (measured := spelling.parse_measured(cells)):
+            typed[column.name] = whole_if_possible(measured[0])
+            body.notes.append(f"The numbers in {quoted(column.name)} are all in {measured[1]}.")
+            continue
         typed[column.name] = cells.to_pandas() if column.name in kept else _typed(column, cells)
         if not pd.api.types.is_bool_dtype(typed[column.name].dtype):
             _warn_of_lookalikes(column.name, cells, body)

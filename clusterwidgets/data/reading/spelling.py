@@ -1,5 +1,7 @@
 """The ways in which people write a number, and the absence of one."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -29,6 +31,10 @@ _GAP = "[ \u00a0\u202f\u2009]"
 _MINUS = "[-−–]"
 _FLAG = rf"{_GAP}+(?:{FLAGS})|{_GAP}*(?:[(\[](?:{FLAGS})[)\]]|[*†‡]+)"
 _PROBED_CELLS = 100
+# A letter that follows at once, or a capital alone, rather makes a code: "3a", "12 B".
+_MEASURED = re.compile(
+    rf"[-+\d.,]*\d(?:{_GAP}|(?=[a-z°]{{2}}|°))(?![A-Z]$)(?P<unit>(?:[^\W\d]|°)[\w°/]{{0,11}})"
+)
 
 
 def _pattern(mark: str) -> str:
@@ -113,6 +119,18 @@ def parse_loosely(cells: pa.ChunkedArray, mark: str) -> NDArray[np.float64]:
     before, after = r"^[<>~≈≤≥=]+ *|^\pL[\pL. ]* ", r" *(?:\+|\[[^]]*\]|\([^)]*\))$| \pL[\pL./ ]*$"
     bare = pc.replace_substring_regex(emptied(cells, are_numbers(cells, mark)), f"{before}|{after}", "")
     return np.where(matches(cells, DASH), 0, parse(bare, mark))
+
+
+def parse_measured(cells: pa.ChunkedArray) -> tuple[NDArray[np.float64], str] | None:
+    """The values and the unit, if each filled cell is a number and one same word, as "12 kg" is."""
+    present = cells.drop_null()
+    found = _MEASURED.fullmatch(present[0].as_py()) if len(present) else None
+    if not (found and pc.all(pc.ends_with(present, unit := found["unit"])).as_py()):
+        return None
+    bare = pc.utf8_rtrim_whitespace(pc.utf8_slice_codeunits(cells, 0, -len(unit)))
+    readings = [parse(bare, mark) for mark in OTHER_MARK if are_numbers(bare, mark).sum() == len(present)]
+    is_certain = readings and np.array_equal(readings[0], readings[-1], equal_nan=True)
+    return (readings[0], unit) if is_certain else None
 
 
 def _in_another_unit(cells: pa.ChunkedArray) -> Mask:

@@ -2,10 +2,11 @@
 
 Along the line between their means, take the distance of the means over the sum of the two standard
 deviations. Cutting a uniform distribution anywhere gives the root of 3, a normal one gives about 1.3, and
-two normal groups d standard deviations apart give d / 2.
+two normal groups d standard deviations apart give d / 2. Groups that overlap more show only as a dip
+between their means, which takes many rows to see.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ from clusterwidgets.engine.hierarchy import Hierarchy
 ONE_CLOUD = 1.9
 # The sides were chosen to lie apart, which flatters small ones most: their allowance is the squared error's.
 SELECTION = 8.0
+# For the same reason, a dip counts only from this many standard errors.
+CHANCE_DIP = 3.3
 FEWEST_ROWS = 3
 MOVES = 5
 
@@ -31,8 +34,10 @@ class Gap:
     rows: int = 0
 
 
-def gap_between(first: Floats, second: Floats, steps: Floats | float = 0) -> Gap:
-    """`steps` are what the columns are rounded to. The coarsest along the line adds to both spreads."""
+def gap_between(
+    first: Floats, second: Floats, steps: Floats | float = 0, sizes: Sequence[int] | None = None
+) -> Gap:
+    """`steps` are what the columns are rounded to. `sizes` are the whole sides', if these are samples."""
     if min(len(first), len(second)) < FEWEST_ROWS:
         return Gap()
     line = second.mean(axis=0) - first.mean(axis=0)
@@ -42,6 +47,7 @@ def gap_between(first: Floats, second: Floats, steps: Floats | float = 0) -> Gap
         squares = np.einsum("ij,ij->i", offsets, offsets)
         # A row pulls the line towards itself, which in many dimensions would part any two sets.
         places.append(side @ line - outwards * (squares + squares.mean()) / (2 * (len(side) - 1)))
+    # The coarsest step along the line adds to both spreads.
     rounding = np.abs(line * steps).max() ** 2 / 12
     apart = places[1].mean() - places[0].mean()
     spread = sum(np.sqrt(each.var(ddof=1) + rounding) for each in places)
@@ -49,7 +55,21 @@ def gap_between(first: Floats, second: Floats, steps: Floats | float = 0) -> Gap
         return Gap()
     ratio = apart / max(spread, 1e-6 * apart)
     error = np.sqrt(sum(1 / (8 * (len(each) - 1)) for each in places))
-    return Gap(ratio, np.log(ratio / ONE_CLOUD) / error - SELECTION * error, min(map(len, places)))
+    excess = np.log(ratio / ONE_CLOUD) / error - SELECTION * error
+    # Coarse steps leave dips of their own.
+    if np.sqrt(12 * rounding) < apart / 10:
+        excess = max(excess, _dip(places, sizes or [len(first), len(second)]) - CHANCE_DIP)
+    return Gap(ratio, excess, min(map(len, places)))
+
+
+def _dip(places: list[Floats], sizes: Sequence[int]) -> float:
+    """By how many standard errors fewer rows lie midway than at either mean, which one peak forbids."""
+    low, high = places[0].mean(), places[1].mean()
+    windows = np.array([low, (low + high) / 2, high])[:, None]
+    counts = np.array([(np.abs(each - windows) < (high - low) / 6).sum(axis=1) for each in places])
+    weights = np.divide(sizes, [*map(len, places)])
+    rows, variances = weights @ counts, weights**2 @ (counts + 0.5)
+    return float(((rows[::2] - rows[1]) / np.sqrt(variances[::2] + variances[1])).min())
 
 
 def gaps_of_splits(
@@ -70,7 +90,10 @@ def gaps_of_splits(
     rows = np.unique(np.concatenate(sides))
     points = points_of(rows)
     taken = (points[np.searchsorted(rows, side)] for side in sides)
-    return [gap_between(first, second) for first, second in zip(taken, taken, strict=True)]
+    sizes = hierarchy.sizes[np.column_stack([hierarchy.left[merges], hierarchy.right[merges]])].tolist()
+    return [
+        gap_between(first, second, 0, both) for first, second, both in zip(taken, taken, sizes, strict=True)
+    ]
 
 
 def gaps_of_neighbours(points: Floats, labels: Ints, steps: Floats) -> list[Gap]:

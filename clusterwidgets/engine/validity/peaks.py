@@ -13,7 +13,7 @@ LINKS = 8
 # points give chance more tries.
 DEPTH = 0.8
 # Beyond so many dimensions, neighbours say little about density. It is judged on a few points first.
-MOST_DIMENSIONS = 5.0
+MOST_DIMENSIONS = 4.0
 PROBES = 100
 FEWEST_ROWS = 3 * LINKS
 

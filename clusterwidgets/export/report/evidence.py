@@ -49,7 +49,7 @@ def attempt(label: str, work: Callable[[], Result]) -> Result | str:
 class Evidence:
     def __init__(self, partition: Partition) -> None:
         self.partition, self.space = partition, partition.space
-        # How many rows the vote and the test of stability see, if not all.
+        # How many rows the test of stability sees, if not all.
         self.sample = SAMPLE_ROWS if self.space.n > SAMPLE_ROWS and not self.space.of_columns else None
 
     @cached_property
@@ -76,13 +76,7 @@ class Evidence:
     def vote(self) -> BestK | str:
         if not self.partition.takes_k:
             return "This method finds the number of clusters itself."
-
-        def vote() -> BestK:
-            tested = self.tested
-            most = min(max(MOST_K, min(tested.k + 2, 2 * MOST_K)), max(tested.space.n - 2, 2))
-            return best_k(tested.tree or tested, k_max=most)
-
-        return attempt("Voting on k", vote)
+        return attempt("Voting on k", lambda: best_k(self.partition))
 
     @cached_property
     def stability(self) -> Stability | str:

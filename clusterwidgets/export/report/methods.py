@@ -68,18 +68,18 @@ def _quality(evidence: Evidence, score: dict[str, Any]) -> list[str]:
     if np.isfinite(score["silhouette"]):
         estimate = f", estimated from {score['scored']:,} cases" if score["scored"] < evidence.space.n else ""
         sentences.append(f"The mean silhouette width was {score['silhouette']:.2f}{estimate}.")
-    sample = f" in a random sample of {evidence.sample:,} cases" if evidence.sample else ""
+    sample = f" of a random sample of {evidence.sample:,} cases" if evidence.sample else ""
     if not isinstance(vote, str) and vote.k:
         ks, k = vote.votes.index, evidence.partition.k
         favoured = f"{vote.votes[vote.k]} favoured k = {vote.k}"
         favoured += f" and {vote.votes[k] or 'none'} favoured k = {k}" if k != vote.k and k in ks else ""
         favoured += "" if (vote.votes == vote.votes.max()).sum() == 1 else ", with a tie for the most votes"
-        compared = f"that compared k = {ks[0]} to {ks[-1]}{sample}"
+        compared = f"that compared k = {ks[0]} to {ks[-1]}"
         sentences.append(f"Of {vote.votes.sum()} validity indices {compared}, {favoured}.")
     if not isinstance(stability, str) and stability.jaccard.notna().any():
         low, high = stability.jaccard.min(), stability.jaccard.max()
         sentences.append(
-            f"Over {len(stability.trials)} bootstrap resamples{sample.replace(' in ', ' of ')}, "
+            f"Over {len(stability.trials)} bootstrap resamples{sample}, "
             f"the clusters’ mean Jaccard similarity ranged from {low:.2f} to {high:.2f}."
         )
     return sentences

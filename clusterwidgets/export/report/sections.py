@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterwidgets.analysis.choosing.structure import structure_of
 from clusterwidgets.analysis.describing.features import features_of
 from clusterwidgets.analysis.describing.profile import Profile
 from clusterwidgets.data.messages import counted, listed, title
@@ -21,8 +22,6 @@ Parts = Iterator[Html | None]
 
 MOST_CLUSTERS, MOST_LINES, MOST_FOR_TOPIC = 40, 40, 5
 CLUSTERS_ACROSS = 8
-# Kaufman and Rousseeuw's reading of the mean silhouette.
-STRUCTURES = {0.7: "strong", 0.5: "reasonable", 0.25: "weak", -1: "no substantial"}
 FIGURES = {
     "dendrogram": "The tree, and the clusters that are cut from it.",
     "biplot": "The clusters on the two directions in which the data vary most.",
@@ -102,12 +101,12 @@ class _Report:
         partition, space, mean = self.partition, self.partition.space, self.score["silhouette"]
         text = f"{counted(partition.k, 'cluster')} of {space.describe_size()}."
         if np.isfinite(mean):
-            word = next(word for least, word in STRUCTURES.items() if mean > least)
             about = "about " if self.score["scored"] < space.n else ""
-            text += f" The mean silhouette is {about}{mean:.2f}: {word} structure."
+            text += f" The mean silhouette is {about}{mean:.2f}."
         if partition.noise:
             text += f" Set aside as noise: {counted(partition.noise, space.item_noun)}."
         yield tag("p", text)
+        yield tag("p", str(structure_of(self.scene.space)))
         columns: dict[str, pd.Series] = {f"{space.item_noun.capitalize()}s": partition.counts}
         if space.case_weights is not None:
             columns["Weighted"] = partition.sizes
@@ -173,7 +172,7 @@ class _Report:
             abstaining = (
                 f"No vote from {listed(vote.abstentions.index, 30)}." if len(vote.abstentions) else None
             )
-            yield remark(self._sampling(), *vote.remarks, abstaining)
+            yield remark(*vote.remarks, abstaining)
         if len(wss := scores["wss"][: max(MOST_K, min(k + 2, 2 * MOST_K))]) > 1 and wss[0] > 0:
             columns = {
                 "Mean silhouette": [
