@@ -14,25 +14,29 @@ WEIGHT_PARTS = 2**22
 
 
 def genie(job: Job) -> Merges:
-    return genie_merges(spanning_tree(job.distances), job.gini, job.weights, job.distances.squared)
+    return genie_merges(spanning_tree(job.distances), job.gini, job.weights)
 
 
-def genie_merges(
-    tree: SpanningTree, gini: float = CUSTOMARY_GINI, weights: Floats | None = None, squared: bool = False
-) -> Merges:
+def genie_merges(tree: SpanningTree, gini: float = CUSTOMARY_GINI, weights: Floats | None = None) -> Merges:
     """The costs are the edges' lengths, which rise and fall. The heights only rise.
 
-    A height is the root mean square, over all pairs of rows, of the edge that has joined them so far, if any.
+    A height is the root of the mean, over all pairs of rows, of the edge that has joined them so far, if any.
     """
-    from clusterwidgets.engine.kernels.genie import groves_of, order_edges
+    from clusterwidgets.engine.kernels.genie import growth_of, take_edges
 
     n = len(tree.lengths) + 1
     sizes = np.ones(n, np.intp) if weights is None else _whole(weights)
-    order, joined = np.empty((2, n - 1), np.intp)
-    copies = int(np.count_nonzero(tree.lengths == 0))
-    order_edges(tree.pairs.ravel(), copies, float(gini), groves_of(sizes), order, joined)
+    growth, copies = growth_of(tree.pairs, sizes), int(np.count_nonzero(tree.lengths == 0))
+    while len(edges := np.flatnonzero(growth.is_taken == 0)):
+        # A merge makes a cluster of at least twice the least size, so those below that can be queued at once.
+        ends = np.c_[2 * edges, 2 * edges + 1].ravel()
+        held = growth.size[growth.parent[growth.rows[ends]]]
+        small = np.flatnonzero(held < 2 * held.min())
+        small = small[np.argsort(held[small], kind="stable")]
+        take_edges(growth, ends[small], held[small], copies, float(gini))
+    order, joined = growth.order, growth.joined
     lengths, pairs = tree.lengths[order], sizes.sum() * (sizes.sum() - 1) / 2
-    heights = np.sqrt(np.cumsum(joined / pairs * (lengths if squared else lengths**2)))
+    heights = np.sqrt(np.cumsum(joined / pairs * lengths))
     return Merges(linkage_along(tree.pairs[order], heights), costs=lengths)
 
 
