@@ -90,6 +90,8 @@ export function readouts(context: Context): HTMLElement {
   const { store, signal } = context;
   const input = h("input", { type: "number", min: 1, step: 1, "aria-label": "k", onchange: typeK });
   const k = stat("k", "k", input);
+  const fixedK = h("b");
+  input.after(fixedK);
   const height = stat("height", "Height");
   const silhouette = stat("silhouette", "Silhouette");
   const wss = stat("wss", "WSS");
@@ -124,6 +126,8 @@ export function readouts(context: Context): HTMLElement {
     const { table } = scores;
     input.max = String(mostClusters());
     input.disabled = !scene.payload.header.takesK || (scene.isFlat && !store.host.hasPython);
+    // A k that cannot be set is a number like the others, not a box.
+    [input.hidden, fixedK.hidden, fixedK.textContent] = [input.disabled, !input.disabled, String(store.k)];
     const unknown = store.host.hasPython ? undefined : Number.NaN;
     k.show(store.k, String);
     const mean = score ? (score.silhouette ?? Number.NaN) : unknown;
