@@ -1,7 +1,7 @@
 """Any result as the browser sees it: rows in an order, under a tree whose nodes are the clusters.
 
 A hierarchy is that already. TwoStep's tips are sub-clusters, and a flat partition gets a stand-in tree
-with one tip a cluster.
+with one tip a cluster; HDBSCAN's own tree is drawn over that.
 """
 
 from abc import ABC, abstractmethod
@@ -15,6 +15,7 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree, locate_cut
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
+from clusterwidgets.payload.condensed import CondensedTree
 
 
 @dataclass(frozen=True)
@@ -155,11 +156,22 @@ class FlatOutline(Outline):
 
     def __init__(self, result: Partition, along: Floats) -> None:
         self.result = result
-        # The last tip is the noise.
-        tips = max(result.k, 1) + 1
-        self._tip_of_row = (result.members - 1) % tips
-        self.leaf_order = np.lexsort((along, self._tip_of_row))
-        self.nodes = np.arange(2 * tips - 1)
+        branches = getattr(getattr(result, "model", None), "branches", None)
+        self._condensed = branches and CondensedTree(branches, along)
+        if self._condensed:
+            # Noise lies beside the branch that sheds it, so each run of one label is a tip.
+            self.leaf_order = self._condensed.leaf_order
+            labels = result.members[self.leaf_order]
+            starts = np.flatnonzero(np.diff(labels, prepend=-1))
+            self._tip_sizes = np.diff([*starts, len(labels), len(labels)])
+            self._cluster_tips = np.argsort(labels[starts])[len(starts) - result.k :]
+        else:
+            # The last tip is the noise.
+            tips = max(result.k, 1) + 1
+            tip_of_row = (result.members - 1) % tips
+            self.leaf_order = np.lexsort((along, tip_of_row))
+            self._tip_sizes, self._cluster_tips = np.bincount(tip_of_row, minlength=tips), np.arange(result.k)
+        self.nodes = np.arange(2 * len(self._tip_sizes) - 1)
 
     def describe(self) -> dict[str, Any]:
         merges = np.arange(self.tips - 1)
@@ -168,7 +180,8 @@ class FlatOutline(Outline):
         )
         return {
             **_describe_top(Hierarchy(chain.astype(float)), self.tips, lambda nodes: nodes),
-            "weights": np.bincount(self._tip_of_row, minlength=self.tips),
+            "weights": self._tip_sizes,
+            "condensed": self._condensed and self._condensed.describe(self.result.members),
         }
 
     def locate(self, k: int | None, height: float | None) -> tuple[int, None]:
@@ -180,4 +193,4 @@ class FlatOutline(Outline):
         return self.result
 
     def cluster_nodes(self, cut: Cut) -> Ints:
-        return np.arange(self.result.k)
+        return self._cluster_tips

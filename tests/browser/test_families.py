@@ -78,6 +78,40 @@ def test_dbscan_s_radius_drags_and_noise_is_grey(screen):
     assert screen.shows_color("heatmap", "#9aa0a6")
 
 
+def test_hdbscan_shows_its_tree_and_no_box_for_k(screen):
+    screen.show(BLOBS + "df.loc[90] = 30; ex = cw.explore(df, method='hdbscan')")
+    expect(screen.page.get_by_role("spinbutton", name="k", exact=True)).to_be_hidden()
+    expect(screen.page.locator('[data-stat="k"]')).to_have_text("k3")
+    assert screen.value("ex.partition.noise") == 1
+    for color in screen.value("list(ex.colors.values())")[:3]:
+        assert screen.shows_color("method", color)
+    assert screen.shows_color("method", "#ebeced")
+    screen.page.mouse.move(*screen.at("method", 0.5, 0.5))
+    assert "30 rows" in screen.tip("method")
+    screen.page.mouse.click(*screen.at("method", 0.5, 0.5))
+    screen.until("len(ex.selection)", 30)
+    before = screen.pixels("method")
+    screen.view("dendrogram").get_by_title("Zoom in").click()
+    assert (screen.pixels("method") != before).any()
+    size = screen.page.get_by_role("spinbutton", name="Smallest cluster")
+    size.fill("40")
+    size.press("Enter")
+    screen.until("ex.k", 1)
+    shows_the_partition(screen)
+
+
+def test_genie_s_cut_drags_and_its_threshold_is_set(screen):
+    screen.show("ex = cw.explore(cw.datasets.usarrests(), method='genie')")
+    for k in (7, 2, 12):
+        screen.drag_cut_to(k)
+        screen.until("ex.k", k)
+    screen.page.get_by_text("More", exact=True).click()
+    gini = screen.page.get_by_role("spinbutton", name="Gini threshold")
+    gini.fill("0.7")
+    gini.press("Enter")
+    screen.until("ex.tree.options.get('gini')", 0.7)
+
+
 def test_twostep_s_cut_drags_and_rows_are_reassigned(screen):
     screen.show("df = cw.datasets.iris(); ex = cw.explore(cw.twostep(df, k=2))")
     screen.drag_cut_to(3, release=False)

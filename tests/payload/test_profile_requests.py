@@ -34,7 +34,7 @@ def ask(explorer, name, **arguments):
         lambda: cw.hierarchical(CARS, metric="gower").cut(12),
         lambda: cw.hierarchical(CARS, case_weights=np.arange(32) / 3).cut(3),
         lambda: cw.kmeans(CARS, k=3),
-        lambda: cw.density(CARS),
+        lambda: cw.density(CARS, min_cluster_size=5, min_samples=3),
     ],
 )
 def test_every_page_has_an_answer(make):

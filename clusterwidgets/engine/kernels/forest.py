@@ -33,3 +33,10 @@ def number_nodes(linkage: Floats, parent: Ints) -> None:
         linkage[step, 0] = a if a < b else b
         linkage[step, 1] = b if a < b else a
         linkage[step, 3] = (linkage[a - n, 3] if a >= n else 1.0) + (linkage[b - n, 3] if b >= n else 1.0)
+
+
+@kernel
+def climb(found: Ints) -> None:
+    """Each node names itself or a later one. Have each name the end of its path."""
+    for node in range(len(found) - 1, -1, -1):
+        found[node] = found[found[node]]

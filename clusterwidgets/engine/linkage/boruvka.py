@@ -25,6 +25,24 @@ def point_edges(points: Floats, original: Ints, form: str, cores: Floats | None 
     return np.concatenate([np.c_[original[copies], copies, cores[copies]], edges])
 
 
+def kth_distances(points: Floats, original: Ints, form: str, k: int) -> Floats:
+    """Each row's distance to its k-th nearest, counting itself and any copies."""
+    rows, _ = distinct_in_order(points, original)
+    counts, found = np.bincount(original)[rows], np.zeros(len(points))
+    queries = np.flatnonzero(counts < k)
+    if len(queries):
+        clusters = _searchers(points.take(rows, axis=0), form, min(k, len(rows)) - 1)
+        index = build_index(clusters, np.arange(len(rows)))
+        with task("Neighbours", len(queries)) as advance, worker_pool() as pool:
+            search_all(index, clusters, queries, np.full(len(queries), np.inf), pool, advance, 1)
+        nearest = clusters.shortlist[queries, 0]
+        ranks = (counts[nearest].cumsum(axis=1) < k - counts[queries, None]).sum(axis=1)
+        gaps = clusters.points[nearest[np.arange(len(queries)), ranks]] - clusters.points[queries]
+        sums = np.abs(gaps).sum(axis=1) if form == "manhattan" else np.vecdot(gaps, gaps)
+        found[rows[queries]] = np.sqrt(sums) if form == "euclidean" else sums
+    return found[original]
+
+
 def _searchers(points: Floats, form: str, shortlisted: int) -> Clusters:
     measure = MANHATTAN if form == "manhattan" else SQUARED
     return singletons(points, np.ones(len(points)), measure, CENTRES, False, False, shortlisted)

@@ -125,12 +125,21 @@ def searches_per_call(index: Index) -> int:
 
 
 def search_all(
-    index: Index, clusters: Clusters, queries: Ints, limits: Floats, pool: Executor, advance: Advance
+    index: Index,
+    clusters: Clusters,
+    queries: Ints,
+    limits: Floats,
+    pool: Executor,
+    advance: Advance,
+    each: float = 0,
 ) -> int:
-    """`search`, shared among threads in whole batches, so that their number changes nothing."""
+    """`search`, shared among threads in whole batches, so that their number changes nothing.
+
+    Progress advances by `each` for a query.
+    """
 
     def search_part(part: slice) -> int:
-        advance(0)
+        advance(each * (part.stop - part.start))
         return search(index, clusters, queries[part], limits[part], scratch_for(index, clusters))
 
     size = min(searches_per_call(index), BATCH * (len(queries) // (8 * BATCH) + 1))

@@ -13,6 +13,8 @@ from clusterwidgets.engine.runtime.progress import task
 
 # Up to this many rows, the search is not worth loading.
 FEW = 400
+# Standardising leaves equal distances a rounding error apart, and which way depends on the rows' order.
+TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class SpanningTree:
 
     pairs: Ints
     lengths: Floats
+
+    def levelled(self) -> "SpanningTree":
+        """With the lengths that differ only by rounding made equal."""
+        is_last = np.append(np.diff(self.lengths) > TIE * self.lengths[1:], True)
+        return SpanningTree(self.pairs, self.lengths[is_last][np.cumsum(is_last) - is_last])
 
     def single_linkage(self) -> Floats:
         return linkage_along(self.pairs, self.lengths)

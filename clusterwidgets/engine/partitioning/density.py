@@ -7,20 +7,11 @@ from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse import coo_array
 
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.linkage.spanning import SpanningTree
 from clusterwidgets.engine.partitioning.neighbours import Neighbours
 from clusterwidgets.engine.runtime.memory import require_memory
 from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.progress import task
-
-
-def hdbscan(near: Neighbours, min_cluster_size: int, min_samples: int) -> tuple[Ints, Floats]:
-    """Labels, and how firmly each item belongs to its cluster."""
-    from sklearn.cluster import HDBSCAN
-
-    if near.points is None:
-        require_memory(25 * near.n**2, "HDBSCAN with this measure", "Use a sample, or Euclidean distance.")
-    found = HDBSCAN(min_cluster_size, min_samples, metric=near.form, copy=True).fit(near.table())
-    return np.maximum(found.labels_ + 1, 0), found.probabilities_
 
 
 def knee_radius(core_distances: Floats) -> float:
@@ -76,29 +67,10 @@ def optics_valleys(
         )
 
 
-def mode_links(near: Neighbours, min_samples: int) -> tuple[Ints, Floats]:
-    """The pairs whose joining connects dense items as the radius grows, and the radius of each, in order."""
-    n, core = near.n, near.kth(min_samples)
-    reach, source, outside = np.full(n, np.inf), np.zeros(n, np.intp), np.ones(n, bool)
-    pairs, radii, item = np.empty((n - 1, 2), np.intp), np.empty(n - 1), 0
-    with task("Mode analysis", n - 1) as advance:
-        for step in range(n - 1):
-            outside[item], reach[item] = False, np.inf
-            row = np.maximum(near.distances.block(slice(item, item + 1), slice(None))[0], core)
-            closer = outside & (np.maximum(row, core[item], out=row) < reach)
-            reach[closer], source[closer] = row[closer], item
-            item = int(reach.argmin())
-            pairs[step], radii[step] = (source[item], item), reach[item]
-            if step % 256 == 0:
-                advance(256)
-    order = np.argsort(radii, kind="stable")
-    return pairs[order], radii[order]
-
-
-def mode_levels(links: tuple[Ints, Floats], min_cluster_size: int) -> Floats:
+def mode_levels(links: SpanningTree, min_cluster_size: int) -> Floats:
     """For each number of modes that occurs: that number, the last radius at which it does, and how long it
     lasts, as the logarithm of the factor by which the radius grows meanwhile."""
-    pairs, radii = links
+    pairs, radii = links.pairs, links.lengths
     sets, modes, levels = DisjointSet(range(len(radii) + 1)), 0, dict[int, tuple[float, float]]()
     for (a, b), radius, following in zip(pairs.tolist(), radii, [*radii[1:], np.inf], strict=True):
         sizes = sets.subset_size(a), sets.subset_size(b)
@@ -117,12 +89,12 @@ def steadiest_radius(levels: Floats) -> float:
 
 
 def modes_at(
-    near: Neighbours, links: tuple[Ints, Floats], radius: float, min_cluster_size: int
+    near: Neighbours, links: SpanningTree, radius: float, min_cluster_size: int
 ) -> tuple[Ints, Ints]:
     """Labels, and the dense items that make up the modes. Every other item joins the nearest of them."""
     from scipy.sparse.csgraph import connected_components
 
-    joined = links[0][links[1] <= radius]
+    joined = links.pairs[links.lengths <= radius]
     graph = coo_array((np.ones(len(joined)), tuple(joined.T)), shape=(near.n, near.n))
     parts = connected_components(graph, directed=False)[1].astype(np.intp)
     labels = np.where(np.bincount(parts)[parts] >= min_cluster_size, parts + 1, 0)

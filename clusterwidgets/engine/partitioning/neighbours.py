@@ -7,14 +7,19 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.linkage.agglomerate import searchable
+from clusterwidgets.engine.linkage.spanning import SpanningTree, is_searched, spanning_tree
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, KEPT_ITEMS, Distances, PointDistances
 from clusterwidgets.engine.measures.sphere import arcs_over, chord_under, chords_of
-from clusterwidgets.engine.runtime.threads import blocks, stack_blocks, thread_count
+from clusterwidgets.engine.runtime.threads import blocks, map_blocks, stack_blocks
 
 POWERS = {"euclidean": 2, "manhattan": 1}
 # A k-d tree pays beyond this many items, and up to this many variables.
 TREE_ITEMS = 1000
 TREE_VARIABLES = 30
+QUERIES_PER_BLOCK = 256
+# The engine's own search is quicker, but holds this many neighbours of every item at once.
+MOST_SEARCHED = 128
 
 
 class Neighbours:
@@ -30,6 +35,7 @@ class Neighbours:
                 self.points, self.form = plain.points, str(plain.metric.form)
         self._by_chords = self.points is not None and plain is not distances
         self._kth: dict[int, Floats] = {}
+        self._trees: dict[int, SpanningTree] = {}
 
     @cached_property
     def _kept(self) -> Floats:
@@ -52,21 +58,40 @@ class Neighbours:
 
     def _query(self, among: Any, rows: Any, rank: int) -> tuple[Floats, Ints]:
         assert self.points is not None
-        tree = KDTree(self.points[among])
-        gaps, found = tree.query(self.points[rows], [rank], p=POWERS[self.form], workers=thread_count())
-        return self.from_table(gaps[:, 0]), found[:, 0]
+        tree, asking = KDTree(self.points[among]), self.points[rows]
+        parts = blocks(len(asking), QUERIES_PER_BLOCK)
+        found = map_blocks(
+            lambda part: tree.query(asking[part], [rank], p=POWERS[self.form]), parts, "Neighbours"
+        )
+        gaps, places = (np.concatenate(each)[:, 0] for each in zip(*found, strict=True))
+        return self.from_table(gaps), places
 
     def kth(self, k: int) -> Floats:
         """Each item's distance to its k-th nearest, counting itself."""
+        if k not in self._kth:
+            self._kth[k] = self._find_kth(k)
+        return self._kth[k]
+
+    def _find_kth(self, k: int) -> Floats:
+        if is_searched(self.distances) and k <= MOST_SEARCHED:
+            from clusterwidgets.engine.linkage.boruvka import kth_distances
+
+            chords = chords_of(self.distances)
+            found = kth_distances(*searchable(chords or self.distances), k)
+            return arcs_over(found) if chords else found
+        if self.points is not None:
+            return self._query(slice(None), slice(None), k)[0]
 
         def of_block(rows: slice) -> Floats:
             return np.partition(self.distances.block(rows, slice(None)), k - 1)[:, k - 1].copy()
 
-        if k not in self._kth and self.points is not None:
-            self._kth[k] = self._query(slice(None), slice(None), k)[0]
-        elif k not in self._kth:
-            self._kth[k] = stack_blocks(of_block, self.distances.row_blocks(), "Neighbours")
-        return self._kth[k]
+        return stack_blocks(of_block, self.distances.row_blocks(), "Neighbours")
+
+    def spanning_tree(self, k: int) -> SpanningTree:
+        """Under mutual reachability: two items are no closer than either is to its k-th nearest."""
+        if k not in self._trees:
+            self._trees[k] = spanning_tree(self.distances, self.kth(k)).levelled()
+        return self._trees[k]
 
     def nearest(self, rows: Ints, among: Ints) -> Ints:
         """For each of `rows`, the nearest of `among`."""

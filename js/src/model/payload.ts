@@ -12,7 +12,12 @@ export interface TreePayload {
   inversions: Int32Array;
   heightLabel: string;
   splitLabels: string[] | null;
+  condensed?: CondensedPayload | null;
 }
+
+/** HDBSCAN's branches, children first; and from each of `positions` on, the radius at which rows leave. */
+export type CondensedPayload = Record<"parents" | "starts" | "sizes" | "positions", Int32Array> &
+  Record<"births" | "radii", Float64Array>;
 
 export interface ColumnPayload {
   name: string;

@@ -112,8 +112,8 @@ def test_menus_leave_out_what_does_not_suit():
     assert "kmeans" not in offered(cw.hierarchical(CARS[["cyl", "gear"]].astype(str)))
     assert "q_factors" not in offered(cw.hierarchical(ARRESTS[["Murder", "Rape"]]))
     large = cw.kmeans(np.random.default_rng(0).normal(size=(40_000, 3)), 2)
-    assert {"kmeans", "kmedoids", "dbscan"} <= set(offered(large))
-    assert not {"optics", "taxmap", "hdbscan"} & set(offered(large))
+    assert {"kmeans", "kmedoids", "dbscan", "hdbscan"} <= set(offered(large))
+    assert not {"optics", "taxmap"} & set(offered(large))
     assert (settings(large)["method"].label, "metric" in settings(large)) == ("Method", False)
     assert settings(cw.mixture(GAPPY, 2))["missing"].choices == ["estimate", "drop", "impute"]
 

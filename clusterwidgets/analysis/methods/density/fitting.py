@@ -32,6 +32,7 @@ from clusterwidgets.data.refusals import (
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.measures.source import KEPT_ITEMS
 from clusterwidgets.engine.partitioning import density as engine
+from clusterwidgets.engine.partitioning import hdbscan, standing_out
 from clusterwidgets.engine.partitioning.neighbours import Neighbours
 
 
@@ -42,11 +43,12 @@ def _parameter(name: str, label: str, takes: Kind, **more: Any) -> Keyword:
 @explained_by_docstrings
 class DensityOptions(TableOptions, total=False):
     min_cluster_size: Annotated[int | None, _parameter("min_cluster_size", "Smallest cluster", whole(2))]
-    """The fewest rows in a cluster; not for DBSCAN. Default: 1% of the rows (for OPTICS, 5%), and no fewer
-    than the usual neighbours."""
+    """The fewest rows in a cluster; not for DBSCAN. Default: for HDBSCAN, the size at which the clusters
+    best stand out from chance; else 1% of the rows (for OPTICS, 5%), and no fewer than the usual
+    neighbours."""
     min_samples: Annotated[int | None, _parameter("min_samples", "Neighbours", whole())]
-    """The rows, itself included, that a row needs near it to be dense; not for Taxmap. Default: one in 40
-    rows, from 5 to 20. HDBSCAN lowers that if it leaves nothing but noise."""
+    """The rows, itself included, that a row needs near it to be dense; not for Taxmap. Default: for
+    HDBSCAN 4, or more among rounded values; else one in 40 rows, from 5 to 20."""
     radius: Annotated[
         float | None,
         _parameter(
@@ -101,12 +103,12 @@ class _Job:
 
     def cluster_size(self, share: float = 0.01) -> int:
         usual = max(self._few, int(share * self.space.n))
-        return self._rows("min_cluster_size", usual, 2)
+        return self.rows("min_cluster_size", usual, 2)
 
     def samples(self, least: int = 1) -> int:
-        return self._rows("min_samples", min(self._few, self.cluster_size()), least)
+        return self.rows("min_samples", min(self._few, self.cluster_size()), least)
 
-    def _rows(self, name: str, usual: int, least: int) -> int:
+    def rows(self, name: str, usual: int, least: int) -> int:
         if not least <= (count := self.keywords.get(name, usual)) <= self.space.n:
             raise lapsing(name, f"must be a whole number from {least} to {self.space.n}, not {count}.")
         return count
@@ -117,12 +119,16 @@ Found = tuple[Ints, dict[str, Any]]
 
 
 def _hdbscan(job: _Job) -> Found:
-    size, samples = job.cluster_size(), job.samples()
-    labels, strengths = engine.hdbscan(job.near, size, samples)
-    while not labels.any() and samples > 2 and "min_samples" not in job.keywords:
-        samples = (samples + 1) // 2
-        labels, strengths = engine.hdbscan(job.near, size, samples)
-    return labels, {"min_cluster_size": size, "min_samples": samples, "strengths": strengths}
+    samples = job.rows("min_samples", standing_out.usual_samples(job.space.n), 1)
+    if "min_cluster_size" in job.keywords:
+        size = job.cluster_size()
+    else:
+        given, variables = job.keywords.get("min_samples"), len(job.space.variables)
+        size, samples = standing_out.clearest_parameters(job.near, given, variables)
+    branches = hdbscan.Levels(job.near.spanning_tree(samples)).condensed(size)
+    labels, strengths = hdbscan.memberships(branches)
+    fields = {"min_cluster_size": size, "min_samples": samples}
+    return labels, {**fields, "strengths": strengths, "branches": branches}
 
 
 def _dbscan(job: _Job) -> Found:
@@ -146,7 +152,7 @@ def _optics(job: _Job) -> Found:
 
 def _wishart(job: _Job) -> Found:
     size, samples = job.cluster_size(), job.samples()
-    links = job.space.remembered(("modes", samples), partial(engine.mode_links, job.near, samples))
+    links = job.near.spanning_tree(samples)
     levels = engine.mode_levels(links, size)
     radius = job.keywords.get("radius", engine.steadiest_radius(levels))
     labels, dense = engine.modes_at(job.near, links, radius, size)
@@ -204,7 +210,7 @@ def _family(name: str, label: str, find: Callable, keywords: str, menu_points: i
 
 
 DENSITY_FAMILIES = (
-    _family("hdbscan", "HDBSCAN", _hdbscan, "min_cluster_size min_samples", 30_000, "density"),
+    _family("hdbscan", "HDBSCAN", _hdbscan, "min_cluster_size min_samples", 1_000_000, "density"),
     _family("dbscan", "DBSCAN", _dbscan, "radius min_samples", 100_000),
     _family("optics", "OPTICS", _optics, "xi min_cluster_size min_samples", 5000),
     _family("wishart", "Wishart’s mode analysis", _wishart, "min_samples radius min_cluster_size", 20_000),

@@ -11,6 +11,7 @@ from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.assignment import nearest, new_items
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.partitioning.hdbscan import Branches
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class DensityModel:
     order: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     reachability: Floats = field(default_factory=lambda: np.empty(0))
     levels: Floats = field(default_factory=lambda: np.empty((0, 3)))
+    # HDBSCAN's condensed tree, which files of version 1 lack.
+    branches: Branches | None = None
 
 
 class DensityPartition(FittedPartition[DensityModel]):
@@ -43,6 +46,9 @@ class DensityPartition(FittedPartition[DensityModel]):
     def __init__(self, space: Space, members: Ints, model: DensityModel, keywords: Mapping[str, Any]) -> None:
         super().__init__(space, members, model, keywords)
         self.family = model.algorithm
+        if self.family == "hdbscan" and model.branches is None:
+            # It comes from a file of version 1, whose defaults were not today's.
+            self._keywords |= {"min_cluster_size": model.min_cluster_size, "min_samples": model.min_samples}
 
     def predict(self, new_rows: Any) -> pd.Series:
         """The cluster of each new row's nearest clustered row, or 0 if that is noise or too far.
@@ -117,6 +123,14 @@ class DensityPartition(FittedPartition[DensityModel]):
 
     @property
     def notes(self) -> list[str]:
+        if self.k == 1 and self.model.branches is not None:
+            size = self.model.min_cluster_size
+            chance = "" if "min_cluster_size" in self._keywords else ", and smaller ones may be chance"
+            return [
+                *super().notes,
+                f"There is one cluster: no two crowded regions of {size:,} rows or more lie apart{chance}. "
+                "To look for smaller ones, lower “Smallest cluster”.",
+            ]
         if self.k:
             return super().notes
         remedy = " or ".join(

@@ -7,6 +7,7 @@ import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point, succession } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
+import { condensedTree } from "./condensed-tree";
 import { kDistances } from "./k-distances";
 
 const LEAST_REACH = 12;
@@ -116,13 +117,14 @@ export function method(context: Context): HTMLElement {
   let shown: string | null = null;
   const renew = succession(context);
   follow(context, [], () => {
-    const { kind, header } = store.scene.payload;
-    const wanted = kind === "flat" ? header.method : null;
+    const { kind, header, tree } = store.scene.payload;
+    const wanted = kind === "flat" ? `${header.method} ${Boolean(tree.condensed)}` : null;
     element.hidden = wanted === null;
     if (wanted === shown) return;
     shown = wanted;
     const inner = renew();
-    refill(element, wanted !== null && (header.takesK ? kControl : kDistances)(inner));
+    const view = tree.condensed ? condensedTree : header.takesK ? kControl : kDistances;
+    refill(element, wanted !== null && view(inner));
   });
   return element;
 }
