@@ -14,6 +14,7 @@ SCRIPTS = (
     "measures",
     "default_linkage",
     "divisive",
+    "density",
     "reading",
     "roles",
     "gaps",

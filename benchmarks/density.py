@@ -100,9 +100,9 @@ def made_up(random: Generator) -> Iterator[Labelled]:
             random.random((n, width)),
             random.lognormal(0, 0.7, (n, width)),
             SHAPES["heavy_tails"](random, n, width),
-            SHAPES["likert"](random, n, width + 2),
         ):
-            yield "One cloud: share with one cluster", cloud, []
+            yield "One cloud", cloud, []
+        yield "One cloud of ratings", SHAPES["likert"](random, n, width + 2), []
 
 
 def in_folder(folder: Path) -> Iterator[Labelled]:
@@ -113,6 +113,7 @@ def in_folder(folder: Path) -> Iterator[Labelled]:
 
 
 def score(labels: Ints, references: list[Ints]) -> float:
+    """The best adjusted Rand index; for one cloud, whether there is one cluster."""
     found = [adjusted_rand_score(each[each > 0], labels[each > 0]) for each in references]
     return max(found, default=float(labels.max() == 1))
 
@@ -150,7 +151,7 @@ def main() -> None:
             "HDBSCAN",
             cw.density,
             "fast_hdbscan",
-            lambda peer, table: peer.HDBSCAN().fit(table),
+            lambda peer, table: peer.HDBSCAN(min_cluster_size=len(table) // 100, min_samples=4).fit(table),
             HDBSCAN_TABLES,
         )
     if given.only != "times":

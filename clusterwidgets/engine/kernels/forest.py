@@ -1,6 +1,7 @@
 """Disjoint sets of points: each point names a parent, and a set's root names itself."""
 
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.kernels.clusters import NONE
 from clusterwidgets.engine.kernels.compiler import inlined, kernel
 
 
@@ -21,6 +22,18 @@ def join(parent: Ints, firsts: Ints, seconds: Ints, joined: Ints) -> None:
         parent[b] = a
     for point in range(len(parent)):
         parent[point] = root_of(parent, point)
+
+
+@kernel
+def note_edges(points: Ints, nearest: Ints, cost: Floats, sets: Ints, shortest: Floats, chosen: Ints) -> None:
+    """Keep each set's shortest edge, outward or inward, and its point. An edge within a set is forgotten."""
+    for point in points:
+        if nearest[point] == NONE or sets[nearest[point]] == sets[point]:
+            nearest[point] = NONE
+            continue
+        for end in (sets[point], sets[nearest[point]]):
+            if cost[point] < shortest[end]:
+                shortest[end], chosen[end] = cost[point], point
 
 
 @kernel

@@ -4,7 +4,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.kernels.clusters import CENTRES, NONE, Clusters, singletons
-from clusterwidgets.engine.kernels.forest import join
+from clusterwidgets.engine.kernels.forest import join, note_edges
 from clusterwidgets.engine.kernels.tiles import MANHATTAN, SQUARED
 from clusterwidgets.engine.linkage.index import build_index, distinct_in_order, search_all, set_groups
 from clusterwidgets.engine.runtime.progress import task
@@ -58,33 +58,19 @@ def _span(clusters: Clusters) -> None:
         while (done := clusters.made[0]) < n - 1:
             set_groups(index, component)
             # A point whose neighbour has joined it keeps that cost as a lower bound.
-            nearest[component[nearest] == component] = NONE
-            known = np.flatnonzero(nearest != NONE)
-            shortest = np.full(n, np.inf)
-            np.minimum.at(shortest, component[known], cost[known])
-            np.minimum.at(shortest, component[nearest[known]], cost[known])
+            shortest, chosen = np.full(n, np.inf), np.full(n, NONE)
+            note_edges(index.cluster_in, nearest, cost, component, shortest, chosen)
 
             # A few points go first, so that the rest have a short edge to beat.
             for stride in (256, 16, 1):
                 queries = stride * np.flatnonzero(cost[::stride] < shortest[component[::stride]])
                 search_all(index, clusters, queries, shortest[component[queries]], pool, advance)
-                found = queries[nearest[queries] != NONE]
-                np.minimum.at(shortest, component[found], cost[found])
+                note_edges(queries, nearest, cost, component, shortest, chosen)
 
-            firsts = _shortest_edges(component, nearest, cost, shortest)
+            firsts = chosen[chosen != NONE]
             joined = np.empty_like(firsts)
             join(component, firsts, nearest[firsts], joined)
             firsts = firsts[joined != 0]
             clusters.merges[done : done + len(firsts)] = np.c_[firsts, nearest[firsts], cost[firsts]]
             clusters.made[0] += len(firsts)
             advance(len(firsts))
-
-
-def _shortest_edges(component: Ints, nearest: Ints, cost: Floats, shortest: Floats) -> Ints:
-    """For each component, one point whose edge is its shortest, outward or inward."""
-    known = np.flatnonzero(nearest != NONE)
-    chosen = np.full(len(component), NONE)
-    for ends in (component[nearest[known]], component[known]):
-        best = cost[known] == shortest[ends]
-        chosen[ends[best]] = known[best]
-    return chosen[chosen != NONE]

@@ -37,7 +37,7 @@ def genie_merges(tree: SpanningTree, gini: float = CUSTOMARY_GINI, weights: Floa
     order, joined = growth.order, growth.joined
     lengths, pairs = tree.lengths[order], sizes.sum() * (sizes.sum() - 1) / 2
     heights = np.sqrt(np.cumsum(joined / pairs * lengths))
-    return Merges(linkage_along(tree.pairs[order], heights), costs=lengths)
+    return Merges(linkage_along(tree.pairs.take(order, axis=0), heights), costs=lengths)
 
 
 def _whole(weights: Floats) -> Ints:

@@ -19,6 +19,8 @@ Advance = Callable[[float], None]
 
 # Coordinates that one call may compare if nothing is pruned: about a twentieth of a second.
 COORDINATES_PER_CALL = 2_000_000_000
+# Fewer than these are not worth handing to another thread.
+COORDINATES_PER_THREAD = 40_000_000
 SPLIT_SAMPLE = 16
 
 
@@ -142,6 +144,7 @@ def search_all(
         advance(each * (part.stop - part.start))
         return search(index, clusters, queries[part], limits[part], scratch_for(index, clusters))
 
-    size = min(searches_per_call(index), BATCH * (len(queries) // (8 * BATCH) + 1))
+    share = max(len(queries) // 8, COORDINATES_PER_THREAD // index.tiles.size)
+    size = min(searches_per_call(index), BATCH * (share // BATCH + 1))
     parts = blocks(len(queries), size)
     return sum(pool.map(search_part, parts) if len(parts) > 1 else map(search_part, parts))

@@ -64,7 +64,8 @@ def spanning_tree(distances: Distances, cores: Floats | None = None) -> Spanning
         else:
             edges = point_edges(*searchable(distances), cores)
     order = np.argsort(edges[:, 2], kind="stable")
-    return SpanningTree(edges[order, :2].astype(np.intp), edges[order, 2])
+    edges = edges.take(order, axis=0)
+    return SpanningTree(edges[:, :2].astype(np.intp), edges[:, 2].copy())
 
 
 def _grown(distances: Distances, cores: Floats) -> Floats:
