@@ -14,7 +14,7 @@ import type { CondensedPayload } from "../../model/payload";
 import type { Scene } from "../../model/scene";
 import type { Span } from "../../model/store";
 import { paintSegment } from "../parts/branches";
-import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis } from "../parts/leaves";
+import { LEAVES_RIGHT, LeafAxis, leavesLeft } from "../parts/leaves";
 import { moveAlongLeaves } from "../parts/zoom";
 
 const HEADROOM = 1.15;
@@ -59,7 +59,7 @@ export function condensedTree(context: Context): HTMLElement {
     const lowest = branches.find(({ span }) => span[0] <= start + 1e-6 && span[1] >= end - 1e-6);
     const inView = tree.radii.filter((_, i) => tree.positions[i] >= start && tree.positions[i] < end);
     const top = HEADROOM * Math.max(lowest?.split ?? 0, quantile(inView, 0.95) ?? 0) || 1;
-    const leaves = new LeafAxis(context, LEAVES_LEFT, width - LEAVES_RIGHT);
+    const leaves = new LeafAxis(context, leavesLeft(store), width - LEAVES_RIGHT);
     return { tree, branches, leaves, up: new Scale(0, top, height - 1, 8) };
   });
   const layout = () => layOut(store.scene, store.viewport, plot.width, plot.height);
@@ -134,9 +134,11 @@ export function condensedTree(context: Context): HTMLElement {
       fill(points, clustering.color(group), 0.4);
     }
     for (const { span, size, birth } of branches.slice(0, -1)) {
-      const edges = size * leaves.step < 2 * LEAST_WIDTH ? [] : span.map((edge) => leaves.pixel(edge));
-      for (const x of edges.filter((edge) => leaves.contains(edge)))
-        on.rect(x - 0.5, x + 0.5, up.clamped(birth), up.from, background);
+      for (const edge of size * leaves.step < 2 * LEAST_WIDTH ? [] : span) {
+        const [x, foot] = [leaves.pixel(edge), Math.max(radiusAt(at, edge - 1), radiusAt(at, edge))];
+        if (leaves.contains(x) && foot < birth)
+          on.rect(x - 0.5, x + 0.5, up.clamped(birth), up.clamped(foot), background);
+      }
     }
     paintLines(on, at);
     leaves.veilUnselected(on, up.to, up.from);
