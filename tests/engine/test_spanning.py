@@ -1,6 +1,7 @@
 """The spanning tree against SciPy's single linkage, and Genie against the paper's definition."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from awkward import SCIPY_NAMES, TABLES, source
 from numpy.testing import assert_allclose
@@ -18,7 +19,7 @@ ARRESTS = cw.datasets.usarrests()
 
 @pytest.fixture(params=["searched", "in a matrix", "row by row"])
 def every_way(request, monkeypatch):
-    monkeypatch.setattr(spanning, "is_searched", lambda distances: request.param == "searched")
+    monkeypatch.setattr(spanning, "for_search", lambda given: given if request.param == "searched" else None)
     if request.param == "row by row":
         monkeypatch.setattr(spanning, "KEPT_ITEMS", 0)
 
@@ -83,11 +84,20 @@ def test_a_case_weight_is_that_many_copies():
     assert not weighted.tied_cuts(10).any()
 
 
-@pytest.mark.parametrize("metric", ["euclidean", "cosine", "chebyshev", "gower", "sqeuclidean"])
-def test_genie_takes_any_measure_and_is_single_linkage_at_1(metric):
-    table = np.random.default_rng(3).normal(size=(450, 4))
-    genie = cw.hierarchical(table, method="genie", gini=1, metric=metric)
-    single = cw.hierarchical(table, method="single", metric=metric)
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"metric": name} for name in ("euclidean", "cosine", "chebyshev", "gower", "sqeuclidean")),
+        {"metric": "pearson", "absolute": True},
+        {"metric": "cosine", "missing": "pairwise"},
+        {"metric": "great_circle", "columns": ["lat", "lon"]},
+    ],
+)
+def test_genie_takes_any_measure_and_is_single_linkage_at_1(options):
+    table = pd.DataFrame(np.random.default_rng(3).normal(0, 20, (450, 4)), columns=["lat", "lon", "a", "b"])
+    table.iloc[7, 3] = np.nan
+    genie = cw.hierarchical(table, method="genie", gini=1, **options)
+    single = cw.hierarchical(table, method="single", **options)
     assert_allclose(genie.merges.costs, single.linkage[:, 2], atol=1e-12)
     assert adjusted_rand_score(genie.cut(9).members, single.cut(9).members) == 1
 

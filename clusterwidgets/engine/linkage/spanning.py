@@ -1,6 +1,6 @@
 """The minimum spanning tree of any distances, in linear memory. Genie and HDBSCAN start here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,26 +43,30 @@ def linkage_along(pairs: Ints, heights: Floats) -> Floats:
     return linkage
 
 
-def is_searched(distances: Distances) -> bool:
-    """Whether a tree of boxes finds neighbours among these items sooner than their distances do."""
+def for_search(distances: Distances) -> PointDistances | None:
+    """The same distances, or the chords under them, if a tree of boxes will find neighbours sooner."""
     plain = chords_of(distances) or distances
-    if not isinstance(plain, PointDistances) or plain.metric.form is None:
-        return False
-    return plain.n > np.clip(8 * plain.points.shape[1], FEW, KEPT_ITEMS)
+    if not isinstance(plain, PointDistances) or plain.n <= min(
+        max(8 * plain.points.shape[1], FEW), KEPT_ITEMS
+    ):
+        return None
+    if plain.metric.angular:
+        return PointDistances(plain.points, replace(plain.metric, form="sqeuclidean"))
+    return plain if plain.metric.form else None
 
 
 def spanning_tree(distances: Distances, cores: Floats | None = None) -> SpanningTree:
     """With `cores`, under mutual reachability: no edge is shorter than the core distance of either row."""
-    if not is_searched(distances):
-        edges = _grown(distances, np.zeros(distances.n) if cores is None else cores)
-    else:
+    cores = np.zeros(distances.n) if cores is None else cores
+    if plain := for_search(distances):
         from clusterwidgets.engine.linkage.boruvka import point_edges
 
-        if chords := chords_of(distances):
-            edges = point_edges(*searchable(chords), None if cores is None else chords_under(cores))
+        by_chords = chords_of(distances) is not None
+        edges = point_edges(*searchable(plain), chords_under(cores) if by_chords else cores)
+        if by_chords:
             arcs_over(edges[:, 2])
-        else:
-            edges = point_edges(*searchable(distances), cores)
+    else:
+        edges = _grown(distances, cores)
     order = np.argsort(edges[:, 2], kind="stable")
     edges = edges.take(order, axis=0)
     return SpanningTree(edges[:, :2].astype(np.intp), edges[:, 2].copy())

@@ -62,7 +62,7 @@ def _angular(values: Floats, weights: Floats | None, centred: bool) -> Metric:
         return _directions(rows, weights, centred)
 
     sample = embed(values[:: max(len(values) // SAMPLED_ROWS, 1)])
-    return replace(squares_by_products(sample), embed=embed, incomplete=_on_shared_cells(embed))
+    return replace(squares_by_products(sample), embed=embed, incomplete=_on_shared_cells(embed), angular=True)
 
 
 def cosine(values: Floats, given: Parameters) -> Metric:

@@ -41,6 +41,8 @@ class Metric:
     costly: bool = False
     # The points lie on the globe, and the distances are the arcs between them.
     arcs: bool = False
+    # The points are directions, and the distances are their squared Euclidean ones.
+    angular: bool = False
 
     def between(self, first: Floats, second: Floats) -> Floats:
         return self.kernel(self.pack(first), self.pack(second))

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.agglomerate import searchable
-from clusterwidgets.engine.linkage.spanning import SpanningTree, is_searched, spanning_tree
+from clusterwidgets.engine.linkage.spanning import SpanningTree, for_search, spanning_tree
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, KEPT_ITEMS, Distances, PointDistances
 from clusterwidgets.engine.measures.sphere import arcs_over, chord_under, chords_of
 from clusterwidgets.engine.runtime.threads import blocks, map_blocks, stack_blocks
@@ -73,12 +73,11 @@ class Neighbours:
         return self._kth[k]
 
     def _find_kth(self, k: int) -> Floats:
-        if is_searched(self.distances) and k <= MOST_SEARCHED:
+        if k <= MOST_SEARCHED and (plain := for_search(self.distances)):
             from clusterwidgets.engine.linkage.boruvka import kth_distances
 
-            chords = chords_of(self.distances)
-            found = kth_distances(*searchable(chords or self.distances), k)
-            return arcs_over(found) if chords else found
+            found = kth_distances(*searchable(plain), k)
+            return arcs_over(found) if chords_of(self.distances) else found
         if self.points is not None:
             return self._query(slice(None), slice(None), k)[0]
 
