@@ -37,6 +37,7 @@ def test_a_near_copy_of_a_variable_cannot_vouch_for_the_clusters():
     table["weight"], table["income"] = height / 2 + RANDOM.normal(0, 8, 200), RANDOM.normal(size=200)
     roles = cw.hierarchical(table, columns=["height"]).cut(3).anova(on="all")["role"]
     assert roles.tolist() == ["descriptive", "descriptive", "validation", "validation"]
+    assert cw.hierarchical(cw.datasets.iris()).cut(3).importance("annotations")["role"].item() == "validation"
 
 
 def test_weights_are_frequencies_only_on_request():

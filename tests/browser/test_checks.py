@@ -30,7 +30,7 @@ def test_findings_leave_rows_and_variables_out_and_put_them_back(screen):
     screen.until("'i3' in ex.partition.centers", True)
     expect(view.get_by_text("Put back")).to_have_count(0)
     press(view, "Use log x")
-    expect(view).to_contain_text("No variable is strongly skewed.")
+    expect(view).to_contain_text("No variable has a long tail.")
 
 
 def test_an_outlier_is_picked_from_its_box_plot(screen):

@@ -100,7 +100,10 @@ def _has_tail(variables: Variables, column: int, limit: float) -> bool:
     strays = box.outliers[_box_lengths(box) > EXTREME] if box.q1 < box.q3 else box.outliers[:0]
     if not 0 < len(strays) <= max(STRAYS, len(variables.values) / 100):
         return True
-    return bool(abs(skewness(np.delete(variables.values[:, [column]], strays, axis=0))[0]) > 0.75 * limit)
+    values = variables.values[:, [column]]
+    # A transform that draws the strays in shows them to be the tail's end.
+    is_cured = abs(skewness(suggest(values)[0].apply(values))[0]) < limit / 2
+    return bool(is_cured or abs(skewness(np.delete(values, strays, axis=0))[0]) > 0.75 * limit)
 
 
 def _box_lengths(box: BoxSummary) -> Floats:

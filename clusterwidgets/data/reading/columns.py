@@ -113,7 +113,7 @@ def _other_columns(columns: dict[int, Column], body: Grid, options: Options) -> 
     for column in (each for each in columns.values() if each.name not in typed):
         cells = texts[column.name]
         if column.name in free and (measured := spelling.parse_measured(cells)):
-            typed[column.name] = whole_if_possible(measured[0])
+            typed[column.name] = pd.Series(whole_if_possible(measured[0]))
             body.notes.append(f"The numbers in {quoted(column.name)} are all in {measured[1]}.")
             continue
         typed[column.name] = cells.to_pandas() if column.name in kept else _typed(column, cells)

@@ -12,6 +12,7 @@ SCREENED_ROWS = 500
 SUSPECT = 0.8
 # Rounding and a second measurement fall short of 1.
 NEAR_DUPLICATE = 0.95
+SAME = 0.99999
 
 
 def _unit_columns(x: Floats) -> Floats:
@@ -21,8 +22,8 @@ def _unit_columns(x: Floats) -> Floats:
     return np.nan_to_num(ratio(centred, np.linalg.norm(centred, axis=0)))
 
 
-def copies_among(columns: Floats, variables: Floats) -> np.ndarray:
-    """Which columns correlate all but perfectly with one of the variables."""
+def copies_among(columns: Floats, variables: Floats, are_codes: np.ndarray) -> np.ndarray:
+    """Which columns correlate almost perfectly with one of the variables or, if codes, perfectly."""
     found = np.zeros(columns.shape[1], bool)
     if not (columns.size and variables.size):
         return found
@@ -33,5 +34,6 @@ def copies_among(columns: Floats, variables: Floats) -> np.ndarray:
         for place in np.flatnonzero(closeness.max(axis=1) > SUSPECT):
             pair = np.column_stack([columns[:, part.start + place], variables[:, closeness[place].argmax()]])
             a, b = _unit_columns(pair[np.isfinite(pair).all(axis=1)]).T
-            found[part.start + place] = len(a) >= FEWEST_ROWS and abs(a @ b) > NEAR_DUPLICATE
+            least = SAME if are_codes[part.start + place] else NEAR_DUPLICATE
+            found[part.start + place] = len(a) >= FEWEST_ROWS and abs(a @ b) > least
     return found

@@ -24,6 +24,8 @@ MOST_CLUSTERS, MOST_LINES, MOST_FOR_TOPIC = 40, 40, 5
 CLUSTERS_ACROSS = 8
 FIGURES = {
     "dendrogram": "The tree, and the clusters that are cut from it.",
+    "flat": "What the method’s main setting was chosen from, and the clusters’ sizes.",
+    "hdbscan": "The hierarchy of dense groups, and the clusters that are kept from it.",
     "biplot": "The clusters on the two directions in which the data vary most.",
     "silhouette": "Silhouette widths. Near 1 a member is well inside its cluster; below 0, nearer another.",
     "heatmap": "Distances between all pairs, with the clusters outlined.",
@@ -86,12 +88,8 @@ class _Report:
 
     def figure(self, view: str, height: str | None = None) -> Html:
         self.figure_count += 1
-        flat = view == "dendrogram" and self.scene.outline.kind == "flat"
-        text = (
-            "What the method’s main setting was chosen from, and the clusters’ sizes."
-            if flat
-            else FIGURES[view]
-        )
+        is_flat = view == "dendrogram" and self.scene.outline.kind == "flat"
+        text = FIGURES.get(self.partition.family or "", FIGURES["flat"]) if is_flat else FIGURES[view]
         sampled = self.scene.shown < self.scene.n and view != "differences"
         text += f" Drawn from a random sample of {self.scene.shown:,} rows." if sampled else ""
         caption = tag("figcaption", tag("b", f"Figure {self.figure_count}. "), text)

@@ -11,7 +11,7 @@ import { search } from "./search";
 import { variablesPanel } from "./variables";
 
 const PYTHON_LOST =
-  "Python is gone, so changes stay on this page, and what needs Python is off. Run the cell again, or reload.";
+  "Python is gone, so changes stay on this page, and what needs Python is off. It returns with the connection, or when the cell is run again.";
 
 function steps({ store, signal }: Context): HTMLElement[] {
   const buttons = (["undo", "redo"] as const).map((command, i) =>
