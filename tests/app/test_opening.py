@@ -1,6 +1,5 @@
 """Python, the command line and the dashboard ask the same questions of a file, and the answers work."""
 
-import io
 import shlex
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pytest
 from app.test_dashboard_steps import Visit
 
 import clusterwidgets as cw
+from clusterwidgets.app import run as running
 from clusterwidgets.app.cli import main
 from clusterwidgets.data.refusals import Refusal
 
@@ -65,6 +65,16 @@ def run(capfd, *words):
     return code, *capfd.readouterr()
 
 
+@pytest.fixture
+def clustered(monkeypatch):
+    """What the command line found. Its output would give back the file's own cells, however it read them."""
+    found, write = [], running.table_bytes
+    monkeypatch.setattr(
+        running, "table_bytes", lambda part, *a, **k: found.append(part) or write(part, *a, **k)
+    )
+    return found
+
+
 def assert_column(table, values):
     assert table["x"].astype(object).fillna("none").tolist() == ["none" if v is NAN else v for v in values]
 
@@ -88,14 +98,13 @@ def test_every_remedy_works_as_printed_in_python(text, outcomes):
 
 
 @pytest.mark.parametrize(("text", "outcomes"), QUESTIONS.values(), ids=QUESTIONS)
-def test_every_remedy_works_as_the_printed_flag(text, outcomes, tmp_path, capfd):
+def test_every_remedy_works_as_the_printed_flag(text, outcomes, tmp_path, capfd, clustered):
     (file := tmp_path / "a.csv").write_text(text)
     error = run(capfd, file)[2]
     for label, values in outcomes.items():
-        code, out, said = run(capfd, file, "--k", 2, "--columns", "y", *printed_flags(error, label))
+        code, _, said = run(capfd, file, "--k", 2, "--columns", "y", *printed_flags(error, label))
         assert code == 0, said
-        how = {"dtype": {"x": str}} if label == TEXT else {"parse_dates": ["x"] * isinstance(values[0], DAY)}
-        assert_column(pd.read_csv(io.StringIO(out), **how), values)
+        assert_column(clustered.pop().space.table, values)
 
 
 @pytest.mark.parametrize(("text", "outcomes"), QUESTIONS.values(), ids=QUESTIONS)
@@ -120,14 +129,14 @@ def test_every_remedy_works_as_a_button(text, outcomes):
         ("3,6,small\n9,5,2,7,3,0\n4,2,8,1,9,1\n6,3,1,2,2,0\n", "The table starts below it", (3, 6)),
     ],
 )
-def test_remedies_that_settle_the_table_s_shape(text, label, shape, tmp_path, capfd):
+def test_remedies_that_settle_the_table_s_shape(text, label, shape, tmp_path, capfd, clustered):
     with pytest.raises(Refusal) as raised:
         cw.read_table(text.encode())
     (remedy,) = (each for each in raised.value.remedies if each.label == label)
     assert cw.read_table(text.encode(), **remedy.change).shape == shape
     (file := tmp_path / "a.csv").write_text(text)
-    out = run(capfd, file, "--k", 2, *printed_flags(run(capfd, file)[2], label))[1]
-    assert pd.read_csv(io.StringIO(out)).iloc[:, :-1].shape == shape
+    run(capfd, file, "--k", 2, *printed_flags(run(capfd, file)[2], label))
+    assert clustered.pop().space.table.shape == shape
     (visit := Visit()).upload(text)
     visit.send("answer", answer=label)
     assert visit.app._draft.table.shape == shape
@@ -151,7 +160,7 @@ def empty_cells(page):
         ("In all 3 columns that hold it", {"id": 1, "score": 6, "weight": 2}),
     ],
 )
-def test_a_bare_code_is_a_question_where_it_is_an_ordinary_value(label, empty, capfd):
+def test_a_bare_code_is_a_question_where_it_is_an_ordinary_value(label, empty, capfd, clustered):
     file = CASES / "missing_code.csv"
     (visit := Visit()).upload(file.read_bytes())
     page = visit.send("read", change={"na_values": ["99"]})
@@ -163,7 +172,8 @@ def test_a_bare_code_is_a_question_where_it_is_an_ordinary_value(label, empty, c
 
     flags = printed_flags(run(capfd, file, "--na-values", 99)[2], label)
     for words in (flags, ["--na-values", 99, *flags]):
-        counts = pd.read_csv(io.StringIO(run(capfd, file, *words)[1])).drop(columns="cluster").isna().sum()
+        run(capfd, file, *words)
+        counts = clustered.pop().space.table.isna().sum()
         assert counts[counts > 0].to_dict() == empty
 
 
@@ -204,11 +214,10 @@ def test_a_guessed_encoding_is_offered_beside_the_others():
 
 
 @pytest.mark.parametrize("file", sorted(CASES.glob("[!.]*")), ids=lambda file: file.name)
-def test_each_case_gives_python_s_clusters_in_both_hosts(file, capfd):
+def test_each_case_gives_python_s_clusters_in_both_hosts(file, capfd, clustered):
     expected = cw.explore(cw.read_table(file), k=2).labels.astype(float).to_numpy()
-    np.testing.assert_array_equal(
-        pd.read_csv(io.StringIO(run(capfd, file, "--k", 2)[1]))["cluster"], expected
-    )
+    assert run(capfd, file, "--k", 2)[0] == 0
+    np.testing.assert_array_equal(clustered.pop().labels.astype(float), expected)
     (visit := Visit()).upload(file.read_bytes())
     (explorer := visit.explore()).k = 2
     np.testing.assert_array_equal(explorer.labels.astype(float), expected)

@@ -56,7 +56,7 @@ def test_the_report_states_what_the_functions_find(df, tmp_path):
     assert "4 clusters of 19, 12, 12 and 7 cases" in text
     assert f"silhouette width was {ex.partition.silhouette:.2f}." in text
     assert f"from {jaccard.min():.2f} to {jaccard.max():.2f}" in text
-    assert cw.best_k(ex.tree, k_max=10).describe_vote() in text
+    assert cw.best_k(ex.tree).describe_vote() in text
     assert cw.check(df).findings["text"][0] in text
     assert "Not computed" not in text
 

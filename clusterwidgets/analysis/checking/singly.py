@@ -101,8 +101,8 @@ def _has_tail(variables: Variables, column: int, limit: float) -> bool:
     if not 0 < len(strays) <= max(STRAYS, len(variables.values) / 100):
         return True
     values = variables.values[:, [column]]
-    # A transform that draws the strays in shows them to be the tail's end.
-    is_cured = abs(skewness(suggest(values)[0].apply(values))[0]) < limit / 2
+    # A logarithm that draws the strays in shows them to be the tail's end.
+    is_cured = np.nanmin(values) > 0 and abs(skewness(np.log(values))[0]) < limit
     return bool(is_cured or abs(skewness(np.delete(values, strays, axis=0))[0]) > 0.75 * limit)
 
 

@@ -160,4 +160,4 @@ def _column(space: Space, by: Any) -> tuple[pd.Series, bool]:
     if column.name == "cluster" or column.name in shaped_the_clusters(space):
         return column, False
     numbers = column.to_numpy(float, na_value=np.nan) if is_numeric_dtype(column) else np.zeros(space.n)
-    return column, not copies_among(numbers[:, None], space.values)[0]
+    return column, not copies_among(numbers[:, None], space.values, [column.nunique() <= MOST_CODES])[0]

@@ -223,5 +223,5 @@ def _of_table(space: Space, table: pd.DataFrame, kinds: dict[Hashable, str]) -> 
         {column: levels[name] for column, name in enumerate(names) if name in levels},
         np.array([kinds[name] in ("numeric", "ordinal") for name in names], bool),
         np.array([name in involved for name in names], bool)
-        | copies_among(values, space.values, np.array([name in levels for name in names])),
+        | copies_among(values, space.values, [name in levels for name in names]),
     )

@@ -1,5 +1,7 @@
 """Columns that repeat a variable in other units or roundings, as saved z-scores do."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats
@@ -22,7 +24,7 @@ def _unit_columns(x: Floats) -> Floats:
     return np.nan_to_num(ratio(centred, np.linalg.norm(centred, axis=0)))
 
 
-def copies_among(columns: Floats, variables: Floats, are_codes: np.ndarray) -> np.ndarray:
+def copies_among(columns: Floats, variables: Floats, are_codes: Sequence[bool]) -> np.ndarray:
     """Which columns correlate almost perfectly with one of the variables or, if codes, perfectly."""
     found = np.zeros(columns.shape[1], bool)
     if not (columns.size and variables.size):

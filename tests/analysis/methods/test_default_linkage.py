@@ -66,7 +66,7 @@ def test_stray_rows_do_not_take_the_place_of_topics():
 def test_the_default_is_named_in_plain_words_and_is_in_the_menu():
     tree = cw.hierarchical(cw.datasets.iris(), metric="gower")
     assert tree.describe_method() == "Ward (unsquared) linkage, Gower distance"
-    assert settings(tree)["method"].choices[:2] == ["ward", "ward.D"]
+    assert settings(tree)["method"].choices[:3] == ["auto", "ward", "ward.D"]
     assert "ward.D" in cw.compare(cw.datasets.iris(), metric="gower").trees
 
 
