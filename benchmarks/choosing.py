@@ -28,7 +28,7 @@ def verdict(table):
 def verdicts(random):
     rows = {}
     for kind in SINGLE_PEAKED:
-        rows[kind] = [verdict(single_peaked(kind, n, width, random)) for n in ROWS for width in WIDTHS]
+        rows[kind] = [verdict(single_peaked(kind, n, width, random)) for n in ROWS * 3 for width in WIDTHS]
     for levels, kind in ((2, "yes or no"), (4, "categories")):
         sizes = [(n, width) for n in ROWS[:5] for width in WIDTHS]
         rows[f"{kind}, at random"] = [verdict(answers(1, *size, levels, random)[0]) for size in sizes]

@@ -18,7 +18,7 @@ from clusterwidgets.engine.validity.gaps import ONE_CLOUD, Gap, gaps_of_neighbou
 
 SPLITS, CUTS = 30, 10
 # In standard errors, as `Gap.excess`.
-EVIDENT = 2.0
+EVIDENT = 1.75
 # Groups this many standard deviations apart hardly overlap.
 WELL_APART = 5.0
 SMALLEST_SHARE, FEWEST_ROWS = 0.01, 5

@@ -20,7 +20,9 @@ ONE_CLOUD = 1.9
 # The sides were chosen to lie apart, which flatters small ones most: their allowance is the squared error's.
 SELECTION = 8.0
 # For the same reason, a dip counts only from this many standard errors.
-CHANCE_DIP = 3.3
+CHANCE_DIP = 4.0
+# The ragged shapes of the sides add this error, which no number of rows removes.
+SHAPE = 0.045
 FEWEST_ROWS = 3
 MOVES = 5
 
@@ -55,7 +57,7 @@ def gap_between(
         return Gap()
     ratio = apart / max(spread, 1e-6 * apart)
     error = np.sqrt(sum(1 / (8 * (len(each) - 1)) for each in places))
-    excess = np.log(ratio / ONE_CLOUD) / error - SELECTION * error
+    excess = np.log(ratio / ONE_CLOUD) / np.hypot(error, SHAPE) - SELECTION * error
     # Coarse steps leave dips of their own.
     if np.sqrt(12 * rounding) < apart / 10:
         excess = max(excess, _dip(places, sizes or [len(first), len(second)]) - CHANCE_DIP)
