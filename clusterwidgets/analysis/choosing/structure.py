@@ -81,7 +81,7 @@ def _judged(space: Space) -> Structure:
         return Structure("weak", "Structure is weak", f"{valleys}, but no wide gap.")
     if len(cloud.rows) < ENOUGH_ROWS:
         few = f"no gap stands out, but {counted(len(cloud.rows), noun)} show only groups that lie far apart."
-        return Structure("none", f"Too few {noun}s to tell", few)
+        return Structure("none", f"Too few {noun}s to judge structure", few)
     return Structure(
         "none",
         "No evidence of clusters",

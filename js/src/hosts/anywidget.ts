@@ -140,8 +140,9 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
   store.restore(read<Answered<Shared["display"]>>("_display").value);
   // marimo runs the cells that read a widget when a page sets one of its traits, and at no other time.
   model.on("change:_status", () => {
-    if (store.status.edits === model.get("_edits_seen")) return;
-    model.set("_edits_seen", store.status.edits);
+    const { edits } = model.get("_status");
+    if (edits === model.get("_edits_seen")) return;
+    model.set("_edits_seen", edits);
     model.save_changes();
   });
   const followKernel = (isAlive: boolean, hasEnded: boolean) => {

@@ -6,7 +6,6 @@ import styles from "../dashboard/dashboard.css";
 import { opening } from "../dashboard/opening";
 import type { Earlier, Offer, Send, Step } from "../dashboard/page";
 import { uploader } from "../dashboard/upload";
-import { keepVisit } from "../dashboard/visit";
 import { button } from "../draw/controls";
 import { fill, h } from "../draw/dom";
 import { themedRoot } from "../draw/root";
@@ -14,6 +13,7 @@ import base from "../views/styles/base.css";
 import header from "../views/styles/header.css";
 import roles from "../views/styles/roles.css";
 import { watchKernel } from "./kernel";
+import { keepVisit } from "./visit";
 
 const STEPS: [Step, string][] = [
   ["open", "Open"],

@@ -26,8 +26,6 @@ export interface Status {
   steps: number[];
   /** Whether the user has chosen k. */
   kIsSet?: boolean;
-  /** How many changes Python has made at a page's request. */
-  edits?: number;
   /** Set once a page that had Python has lost it. */
   pythonLost?: boolean;
 }

@@ -64,7 +64,7 @@ def test_the_verdict_grades_and_explains():
     assert [verdict(table) for table in (cw.datasets.iris(), datasets.load_wine().data)] == ["clear", "weak"]
     noise = np.random.default_rng(2).random((200, 2))
     assert "No evidence of clusters" in repr(cw.best_k(noise))
-    assert cw.best_k(noise[:40]).evidence.startswith("Too few rows to tell")
+    assert cw.best_k(noise[:40]).evidence.startswith("Too few rows to judge")
 
 
 @pytest.mark.parametrize("method", ["single", "genie", "kmeans", "twostep", "mixture", "hdbscan"])

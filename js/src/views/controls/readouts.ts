@@ -202,7 +202,7 @@ export function readouts(context: Context): HTMLElement {
     height.element,
     silhouette.element,
     wss.element,
-    structureFlag(context),
+    h("div", { class: "cw-flags" }, structureFlag(context)),
     flags,
     progressBar(context),
     selected,

@@ -1,7 +1,7 @@
 /** The page's side of `app/visits.py`. */
 
 import type { AnyModel } from "@anywidget/types";
-import { kernelOf } from "../hosts/kernel";
+import { kernelOf } from "./kernel";
 
 /** Tells the server once there is work to keep. The function that it returns must hear of the connection. */
 export function keepVisit(model: AnyModel, signal: AbortSignal) {
