@@ -130,6 +130,7 @@ def agreement(
         "fowlkesMallows": found.fowlkes_mallows,
         "moved": found.moved_positions,
         "notes": found.notes,
+        "takesK": not isinstance(other, Partition) or other.takes_k,
         "table": None,
     }
     if max(partition.k, len(side.names) - 1) <= MOST_CROSSED:

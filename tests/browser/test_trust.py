@@ -130,3 +130,13 @@ def test_how_many_offers_the_linkage_that_fits_the_shapes(screen):
     expect(screen.page.get_by_label("Linkage")).to_have_value("genie")
     expect(screen.page.locator(".cw-chosen")).to_contain_text("Genie suits this table")
     expect(screen.page.get_by_role("button", name="Use Genie")).to_have_count(0)
+
+
+def test_there_is_no_k_to_give_a_method_that_finds_its_own(screen):
+    screen.show("ex = cw.explore(cw.datasets.iris(), k=3)")
+    for name in ("Trust", "Two partitions"):
+        screen.page.get_by_role("button", name=name, exact=True).click()
+    for method, described, has_k in [("hdbscan", "HDBSCAN", False), ("auto", "linkage", True)]:
+        screen.page.get_by_label("Compare with").select_option(method)
+        expect(screen.view("agreement").locator(".cw-trust-notes")).to_contain_text(described)
+        expect(screen.page.get_by_label("Its k")).to_be_visible(visible=has_k)

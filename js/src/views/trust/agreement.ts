@@ -28,6 +28,7 @@ interface Agreement {
   moved: Int32Array;
   notes: string[];
   table: Cells | null;
+  takesK: boolean;
 }
 
 function crossTable(store: Store, { names, partners, rows, starts }: Cells): HTMLElement {
@@ -58,12 +59,19 @@ function crossTable(store: Store, { names, partners, rows, starts }: Cells): HTM
 }
 
 /** Follows the explorer's cut; call `refresh` when the other side changes. */
-export function agreementPane(context: Context, name: string, tools: HTMLElement[], args: () => object) {
+export function agreementPane(
+  context: Context,
+  name: string,
+  tools: HTMLElement[],
+  args: () => object,
+  heard?: (found: Agreement) => void,
+) {
   const { store } = context;
   const body = h("div", { class: "cw-fill cw-agreement" });
   const answer = followAnswer<Agreement>(context, { name: "agreement", follows: "cut", args }, () => {
     const found = answer.value;
     if (!found) return fill(body);
+    heard?.(found);
     const { moved, table } = found;
     const chance = "1 for the same clusters, and about 0 for unrelated ones";
     const pairs = "How far each side keeps together the pairs that the other does";
@@ -96,8 +104,12 @@ export function agreement(context: Context): HTMLElement {
     usual: () => store.clustering.count,
     changed,
   });
-  const tools = h("span", { class: "cw-offers" }, other.field, other.field && field("k", k.element));
-  const pane = agreementPane(context, "agreement", [tools], () => ({ ...other.args(), k: k.typed() }));
+  const itsK = h("span", {}, other.field && field("k", k.element));
+  const tools = h("span", { class: "cw-offers" }, other.field, itsK);
+  const args = () => ({ ...other.args(), k: k.typed() });
+  const pane = agreementPane(context, "agreement", [tools], args, ({ takesK }) => {
+    itsK.hidden = !takesK;
+  });
   store.on(["cut"], k.show, context.signal);
   return pane.element;
 }
