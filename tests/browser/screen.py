@@ -85,6 +85,13 @@ class Screen:
         self.settle()
         return np.asarray(Image.open(io.BytesIO(self.plot(name).screenshot())).convert("RGB")).astype(int)
 
+    def picture(self, name):
+        """Equal for equal canvases. A screenshot also depends on how far the notebook has scrolled."""
+        self.settle()
+        return hash(
+            self.plot(name).locator("canvas").evaluate_all("all => all.map(each => each.toDataURL()).join()")
+        )
+
     def shows_color(self, name, color):
         return (np.abs(self.pixels(name) - ImageColor.getrgb(color)).max(axis=2) < 14).sum() > 12
 

@@ -50,16 +50,16 @@ def test_k_means_has_a_k_control_an_elbow_and_its_tables(screen):
 
 def test_the_biplot_steps_through_the_iterations(screen):
     screen.show("df = cw.datasets.usarrests(); ex = cw.explore(cw.kmeans(df, start=df.iloc[:4]))")
-    final = screen.pixels("biplot")
+    final = screen.picture("biplot")
     screen.page.get_by_role("button", name="Step through").click()
     expect(screen.view("biplot")).to_contain_text("Iteration 0 of")
-    first = screen.pixels("biplot")
+    first = screen.picture("biplot")
     screen.page.get_by_label("Next iteration").click()
     expect(screen.view("biplot")).to_contain_text("Iteration 1 of")
-    assert (first != final).any()
-    assert (screen.pixels("biplot") != first).any()
+    assert first != final
+    assert screen.picture("biplot") != first
     screen.page.get_by_role("button", name="Done").click()
-    assert (screen.pixels("biplot") == final).all()
+    assert screen.picture("biplot") == final
 
 
 def test_dbscan_s_radius_drags_and_noise_is_grey(screen):

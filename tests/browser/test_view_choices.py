@@ -40,14 +40,14 @@ def configure(screen, keywords):
     eventually(lambda: screen.page.locator(".cw-header").inner_html() != before)
 
 
-def expect_picture(screen, view, pixels):
+def expect_picture(screen, view, expected):
     screen.page.mouse.move(0, 0)
-    eventually(lambda: bool((screen.pixels(view) == pixels).all()))
+    eventually(lambda: screen.picture(view) == expected)
 
 
 def test_the_biplot_returns_to_its_components_after_one_variable(screen):
     screen.show(ARRESTS)
-    before = screen.pixels("biplot")
+    before = screen.picture("biplot")
     configure(screen, "columns=['Murder']")
     expect_axes(screen, "PC1", "Leaf order")
     press(screen, "Undo")
@@ -68,9 +68,9 @@ def test_chosen_axes_wait_for_their_variable_and_component(screen):
 def test_a_late_component_is_fetched_again_for_a_new_scene(screen):
     # So many rows that only the first 25 components come with the scene.
     screen.show("ex = cw.explore(cw.kmeans(np.random.default_rng(0).normal(size=(12_000, 30)), k=2))")
-    before = screen.pixels("biplot")
+    before = screen.picture("biplot")
     control(screen, "Vertical axis").select_option(label="PC30")
-    eventually(lambda: bool((screen.pixels("biplot") != before).any()))
+    eventually(lambda: screen.picture("biplot") != before)
     configure(screen, "standardize=None")
     expect_axes(screen, "PC1", "PC30")
 
