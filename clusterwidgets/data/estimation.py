@@ -44,7 +44,7 @@ class Estimator:
         return filled
 
     def _estimates(self, values: Floats) -> Floats:
-        z = (_with_indicators(values, self.categories) - self.centres) / self.spreads
+        z = (with_indicators(values, self.categories) - self.centres) / self.spreads
         expected = np.clip(self.centres + self.spreads * self.expected(z), self.least, self.greatest)
         estimates, start = np.empty_like(values), values.shape[1] - len(self.categories)
         estimates[:, np.delete(np.arange(values.shape[1]), list(self.categories))] = expected[:, :start]
@@ -65,8 +65,8 @@ class Estimator:
 
 def fit_estimator(values: Floats, unordered: Collection[int], stepped: Collection[int]) -> Estimator:
     """`unordered` and `stepped` are the positions of the variables that hold categories' codes."""
-    categories = {position: _commonest(values[:, position]) for position in unordered}
-    table = _with_indicators(values, categories)
+    categories = {position: commonest_codes(values[:, position]) for position in unordered}
+    table = with_indicators(values, categories)
     centres, least, greatest = means(table), np.fmin.reduce(table), np.fmax.reduce(table)
     spreads = np.sqrt(variances(table, centres))
     spreads[(least == greatest) | (spreads == 0)] = 1
@@ -83,12 +83,12 @@ def fit_estimator(values: Floats, unordered: Collection[int], stepped: Collectio
     return found
 
 
-def _commonest(column: Floats) -> Floats:
+def commonest_codes(column: Floats) -> Floats:
     codes, counts = np.unique(column[~np.isnan(column)], return_counts=True)
     return codes[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]]
 
 
-def _with_indicators(values: Floats, categories: dict[int, Floats]) -> Floats:
+def with_indicators(values: Floats, categories: dict[int, Floats]) -> Floats:
     indicators = [
         np.where(np.isnan(values[:, [position]]), np.nan, values[:, [position]] == codes)
         for position, codes in categories.items()

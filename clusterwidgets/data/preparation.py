@@ -76,6 +76,11 @@ class Recipe:
     # Whether a row is left out for sharing no filled cell with a fuller one.
     needs_shared_cells: bool = False
 
+    @property
+    def scales_each_item(self) -> bool:
+        """Whether an item is standardised by its own values, and not by all items'."""
+        return self.by_rows != self.of_columns
+
 
 @dataclass(frozen=True)
 class Preparation:
@@ -250,8 +255,9 @@ def prepare(
     elif recipe.missing == "estimate" and not chosen.is_complete:
         preparation = replace(preparation, estimator=estimator())
     items = preparation.complete(derived, names[chosen.rows])
-    each_item_alone = recipe.by_rows != recipe.of_columns
-    scaling = Scaling(recipe.standardization, None if each_item_alone else recipe.standardization.fit(items))
+    scaling = Scaling(
+        recipe.standardization, None if recipe.scales_each_item else recipe.standardization.fit(items)
+    )
     preparation = replace(preparation, scaling=scaling)
     return Prepared(
         preparation,

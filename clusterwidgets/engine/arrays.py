@@ -6,3 +6,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Rows = slice | Ints
+
+
+def sampled_rows(n: int, most: int, seed: int = 0) -> Ints:
+    """At most so many of n positions, drawn at random and in order."""
+    return np.sort(np.random.default_rng(seed).permutation(n)[:most])

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.blocks import BlockPartition
-from clusterwidgets.data.standardize import NONE
+from clusterwidgets.data import standardize
+from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.validity.squares import cluster_means
 from clusterwidgets.payload.columns import title
@@ -17,11 +17,15 @@ from clusterwidgets.payload.scene import TILE_SIDE, Scene
 MOST_VARIABLES = 200
 
 
-def _scales_each_item(space: Space) -> bool:
-    steps = space.preparation
-    return (
-        steps is not None and steps.standardization is not NONE and steps.recipe.by_rows != space.of_columns
-    )
+def _scores_within_items(scene: Scene) -> Floats | None:
+    """Items by variables, if each item was standardised by its own values."""
+    space, steps = scene.space, scene.space.preparation
+    if steps is None or steps.standardization is standardize.NONE or not steps.recipe.scales_each_item:
+        return None
+    profiles = (space.derived if space.of_columns else space.derived.T)[:, scene.items]
+    centres = standardize.means(profiles)
+    spreads = np.sqrt(standardize.variances(profiles, centres))
+    return ((profiles - centres) / np.where(spreads > 0, spreads, 1)).T
 
 
 def matrix_tile(scene: Scene, start: int, end: int, side: int = TILE_SIDE) -> dict[str, Any]:
@@ -31,13 +35,8 @@ def matrix_tile(scene: Scene, start: int, end: int, side: int = TILE_SIDE) -> di
     values = space.values[np.ix_(scene.items, columns)]
     means = np.nanmean(values, axis=0)
     spreads = np.sqrt(np.nansum((values - means) ** 2, axis=0) / (len(values) - 1))
-    scores = (values - means) / np.where(spreads > 0, spreads, 1)
-    if is_by_item := _scales_each_item(space):
-        profiles = (space.derived.T if space.of_columns else space.derived)[scene.items]
-        profiles = profiles - np.nanmean(profiles, axis=1, keepdims=True)
-        counts = np.maximum((profiles == profiles).sum(axis=1, keepdims=True) - 1, 1)
-        own = np.sqrt(np.nansum(profiles**2, axis=1, keepdims=True) / counts)
-        scores = profiles[:, columns] / np.where(own > 0, own, 1)
+    within = _scores_within_items(scene)
+    scores = (values - means) / np.where(spreads > 0, spreads, 1) if within is None else within[:, columns]
 
     cells = (scene.positions - start) * len(slots) // (end - start) + 1
     cells[(scene.positions < start) | (scene.positions >= end)] = 0
@@ -59,7 +58,7 @@ def matrix_tile(scene: Scene, start: int, end: int, side: int = TILE_SIDE) -> di
         "scores": cluster_means(scores[:, order], cells, len(slots)).T.astype(np.float32),
         # Otherwise a value follows from its score.
         "values": cluster_means(values[:, order], cells, len(slots)).T.astype(np.float32)
-        if is_by_item
+        if within is not None
         else None,
         "variables": [
             {

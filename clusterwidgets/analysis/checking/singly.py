@@ -9,8 +9,8 @@ from clusterwidgets.analysis.checking.variables import Variables
 from clusterwidgets.data.messages import counted, figure, listed
 from clusterwidgets.data.refusals import ESTIMATE, IMPUTE, Remedy
 from clusterwidgets.data.roles import doubts_about
-from clusterwidgets.data.standardize import Floats
 from clusterwidgets.data.transforms import UNCHANGED, skewness, suggest
+from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.boxes import BoxSummary
 
 STRONG_SKEW = 1.0

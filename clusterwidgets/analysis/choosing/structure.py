@@ -1,6 +1,7 @@
 """Whether a table has clusters at all. The verdict depends on its rows and measure, never on the method."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -64,21 +65,17 @@ def _judged(space: Space) -> Structure:
     peaks = int((np.bincount(cloud.peaks) >= least).sum())
     distance = "over 100" if apart > 100 else f"{apart:.1f}"
     gap = f"some groups lie {distance} standard deviations apart, where cutting one cloud gives at most 3.5"
-    valleys = f"the {noun}s form {peaks} dense groups with thinly filled space between them"
+    weak = partial(Structure, "weak", "Structure is weak")
     if apart >= WELL_APART and surest.excess > EVIDENT + 1:
         return Structure("clear", "Structure is clear", f"{gap}.")
     if real and surest.ratio < ONE_CLOUD:
-        return Structure(
-            "weak", "Structure is weak", f"the {noun}s thin out between some groups, but these overlap."
-        )
+        return weak(f"the {noun}s thin out between some groups, but these overlap.")
     if real:
-        return Structure(
-            "weak",
-            "Structure is weak",
-            f"{gap}, but they {'are small' if apart >= WELL_APART else 'overlap'}.",
-        )
+        return weak(f"{gap}, but they {'are small' if apart >= WELL_APART else 'overlap'}.")
     if peaks > 1:
-        return Structure("weak", "Structure is weak", f"{valleys}, but no wide gap.")
+        return weak(
+            f"the {noun}s form {peaks} dense groups with thinly filled space between them, but no wide gap."
+        )
     if len(cloud.rows) < ENOUGH_ROWS:
         few = f"no gap stands out, but {counted(len(cloud.rows), noun)} show only groups that lie far apart."
         return Structure("none", f"Too few {noun}s to judge structure", few)

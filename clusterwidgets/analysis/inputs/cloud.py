@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.data.estimation import MOST_CATEGORIES, commonest_codes, with_indicators
+from clusterwidgets.data.standardize import means, ranges
+from clusterwidgets.engine.arrays import Floats, Ints, sampled_rows
 from clusterwidgets.engine.measures.source import PointDistances
 from clusterwidgets.engine.multivariate.components import principal_components, principal_coordinates
 from clusterwidgets.engine.validity.peaks import density_peaks
@@ -18,7 +20,6 @@ LANDMARKS, DIMENSIONS = 200, 20
 WIDE, COMPONENTS = 200, 50
 # Of a column's commonest value: rarer values are no steps of its scale, but strays.
 COMMON = 0.03
-MOST_CATEGORIES = 30
 
 
 @dataclass(frozen=True)
@@ -77,30 +78,22 @@ def cloud_at(space: Space, rows: Ints) -> Cloud:
         points = np.hstack([np.zeros((len(rows), 1)), points, dummies])
     is_by_variable = points.shape[1] == space.values.shape[1] and not dummies.size
     holes = np.isnan(points) | (is_by_variable and np.isnan(space.values[rows]))
-    points = _filled(points) if holes.any() else points
+    if holes.any():
+        points = np.where(np.isnan(points), np.nan_to_num(means(points)), points)
     points = (points - points.mean(axis=0)) / (np.abs(points).max() or 1)
     return Cloud(rows, points, dummies.shape[1], holes if holes.any() else None)
 
 
-def _filled(values: Floats) -> Floats:
-    is_filled = ~np.isnan(values)
-    means = np.where(is_filled, values, 0).sum(axis=0) / np.maximum(is_filled.sum(axis=0), 1)
-    return np.where(is_filled, values, means)
-
-
 def _mixed(numbers: Floats, categories: Floats) -> tuple[Floats, Floats]:
     """As in Gower's measure, a number's range counts as much as another category."""
-    plain, dummies = [numbers], [numbers[:, :0]]
-    for codes in categories.T:
-        levels, counts = np.unique(codes[~np.isnan(codes)], return_counts=True)
-        if len(levels) > 2:
-            flags = codes[:, None] == levels[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]]
-            dummies.append(np.where(np.isnan(codes)[:, None], np.nan, flags / np.sqrt(2)))
-        else:
-            plain.append(codes[:, None])
-    points = np.hstack(plain)
-    ranges = np.fmax.reduce(points) - np.fmin.reduce(points)
-    return points / np.where(ranges > 0, ranges, 1), np.hstack(dummies)
+    levels = [*map(commonest_codes, categories.T)]
+    table = with_indicators(
+        categories, {place: codes for place, codes in enumerate(levels) if len(codes) > 2}
+    )
+    two_valued = sum(len(codes) <= 2 for codes in levels)
+    points = np.hstack([numbers, table[:, :two_valued]])
+    spans = ranges(points)
+    return points / np.where(spans > 0, spans, 1), table[:, two_valued:] / np.sqrt(2)
 
 
 def cloud_of(space: Space) -> Cloud:
@@ -108,7 +101,7 @@ def cloud_of(space: Space) -> Cloud:
 
     def sampled() -> Cloud:
         most = max(min(SAMPLED_ROWS, SAMPLED_CELLS // max(len(space.variables), 1)), LANDMARKS)
-        rows = np.sort(np.random.default_rng(0).permutation(space.n)[:most])
+        rows = sampled_rows(space.n, most)
         cloud = cloud_at(space, rows[_without_copies(space.values[rows])])
         is_wide = cloud.points.shape[1] > WIDE and len(cloud.rows) > 1
         return Cloud(cloud.rows, principal_components(cloud.points, COMPONENTS).scores) if is_wide else cloud

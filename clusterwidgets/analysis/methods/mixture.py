@@ -25,7 +25,7 @@ from clusterwidgets.data.keywords import (
 )
 from clusterwidgets.data.messages import choose, counted
 from clusterwidgets.data.refusals import Refusal
-from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.arrays import Floats, Ints, sampled_rows
 from clusterwidgets.engine.partitioning import mixture as engine
 from clusterwidgets.engine.partitioning.mixture import FORMS, Form, Gaussians
 from clusterwidgets.engine.partitioning.starts import distinct_rows
@@ -215,7 +215,7 @@ def _fit(space: Space, keywords: Options) -> MixturePartition:
     assert space.measuring is not None
     points = _points(space, space.measuring.items)
     seed, starts = keywords["seed"], keywords["restarts"]
-    sample = points[np.sort(np.random.default_rng(seed).permutation(space.n)[:COMPARED_ROWS])]
+    sample = points[sampled_rows(space.n, COMPARED_ROWS, seed)]
     if "k" in keywords:
         ks = [require_distinct(sample, keywords["k"])]
     else:

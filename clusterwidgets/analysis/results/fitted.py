@@ -17,7 +17,7 @@ from clusterwidgets.data.refusals import (
     Refusal,
     lapsing,
 )
-from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.arrays import Floats, Ints, sampled_rows
 from clusterwidgets.engine.partitioning.starts import distinct_rows
 from clusterwidgets.engine.validity.silhouette import silhouettes
 
@@ -131,7 +131,7 @@ def require_distinct(points: Floats, k: int) -> int:
 
 def best_by_silhouette(space: Space, fit: Callable[[int], Any], most: int) -> Any:
     """Of the fits for k = 2..10, the one with the widest mean silhouette."""
-    rows = np.sort(np.random.default_rng(0).permutation(space.n)[:SCORED_ROWS])
+    rows = sampled_rows(space.n, SCORED_ROWS)
     distances = space.distances.take(rows)
 
     def score(partition: Partition) -> float:

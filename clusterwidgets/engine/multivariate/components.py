@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.arrays import Floats, sampled_rows
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances
 from clusterwidgets.engine.runtime.threads import blocks, stack_blocks
 
@@ -64,7 +64,7 @@ def _double_centred(squares: Floats) -> Floats:
 
 def are_not_euclidean(distances: Distances) -> bool:
     """Whether clearly no points have these distances. If a sample's have none, nor have the whole's."""
-    some = np.sort(np.random.default_rng(0).permutation(distances.n)[:JUDGED_ITEMS])
+    some = sampled_rows(distances.n, JUDGED_ITEMS)
     block = distances.block(some, some)
     block /= block.max() or 1
     values = np.linalg.eigvalsh(_double_centred(block if distances.squared else block**2))
@@ -74,7 +74,7 @@ def are_not_euclidean(distances: Distances) -> bool:
 def principal_coordinates(distances: Distances, most: int, sampled: int = LANDMARKS) -> Components:
     """Classical scaling: exact up to `sampled` items; beyond, the rest are placed against a sample."""
     n = distances.n
-    landmarks = np.sort(np.random.default_rng(0).permutation(n)[:sampled])
+    landmarks = sampled_rows(n, sampled)
     power = 1 if distances.squared else 2
     squares = distances.block(landmarks, landmarks) ** power
     means, products = squares.mean(axis=0), _double_centred(squares)

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.threads import blocks, worker_pool
+from clusterwidgets.engine.validity.squares import separations
 
 # Rows in one thread's share of a pass. It is fixed, so that sums do not depend on the number of threads.
 BLOCK_ROWS = 62_500
@@ -86,13 +86,6 @@ class Assignment:
         if not self.cloud.gaps:
             weights, counts = weights[:, :1], counts[:, :1]
         return np.divide(sums, weights, out=np.array(self.centres, order="C"), where=counts > 0)
-
-
-def separations(centres: Floats) -> Floats:
-    """The distances between centres, infinite from one to itself."""
-    between = cdist(centres, centres)
-    np.fill_diagonal(between, np.inf)
-    return between
 
 
 # An algorithm yields, for each iteration, the centres after it and the number of rows that changed cluster.

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
-from clusterwidgets.engine.partitioning.kmeans import LLOYD, Cloud, Rules, run, separations
+from clusterwidgets.engine.partitioning.kmeans import LLOYD, Cloud, Rules, run
 from clusterwidgets.engine.runtime.progress import task
+from clusterwidgets.engine.validity.squares import separations
 
 Random = np.random.Generator
 

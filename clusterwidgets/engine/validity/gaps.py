@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
+from clusterwidgets.engine.validity.squares import separations
 
 # A little over the root of 3, as the sides of a cloud need not be parted by a plane.
 ONE_CLOUD = 1.9
@@ -82,20 +82,21 @@ def gaps_of_splits(
     # One shuffle serves all sides, so that those of later splits mostly take rows that are there already.
     shuffled = np.random.default_rng(0).permutation(hierarchy.n)
     places = hierarchy.starts[shuffled]
-    sides = [
-        shuffled[
-            (places >= hierarchy.starts[node]) & (places < hierarchy.starts[node] + hierarchy.sizes[node])
-        ][:most_rows]
-        for merge in merges
-        for node in (hierarchy.left[merge], hierarchy.right[merge])
-    ]
-    rows = np.unique(np.concatenate(sides))
+    pairs = np.column_stack([hierarchy.left[merges], hierarchy.right[merges]]).tolist()
+
+    def sample_of(node: int) -> Ints:
+        start = hierarchy.starts[node]
+        return shuffled[(places >= start) & (places < start + hierarchy.sizes[node])][:most_rows]
+
+    samples = {node: sample_of(node) for pair in pairs for node in pair}
+    rows = np.unique(np.concatenate([*samples.values()]))
     points = points_of(rows)
-    taken = (points[np.searchsorted(rows, side)] for side in sides)
-    sizes = hierarchy.sizes[np.column_stack([hierarchy.left[merges], hierarchy.right[merges]])].tolist()
-    return [
-        gap_between(first, second, 0, both) for first, second, both in zip(taken, taken, sizes, strict=True)
-    ]
+
+    def gap_of(pair: list[int]) -> Gap:
+        first, second = (points[np.searchsorted(rows, samples[node])] for node in pair)
+        return gap_between(first, second, sizes=hierarchy.sizes[pair].tolist())
+
+    return [*map(gap_of, pairs)]
 
 
 def gaps_of_neighbours(points: Floats, labels: Ints, steps: Floats) -> list[Gap]:
@@ -104,7 +105,7 @@ def gaps_of_neighbours(points: Floats, labels: Ints, steps: Floats) -> list[Gap]
         members = labels == np.unique(labels)[:, None]
         centres = members @ points / members.sum(axis=1, keepdims=True)
         labels = ((centres**2).sum(axis=1) - 2 * points @ centres.T).argmin(axis=1)
-    nearest = (cdist(centres, centres) + np.diag(np.full(len(centres), np.inf))).argmin(axis=1)
+    nearest = separations(centres).argmin(axis=1)
     pairs = {(min(pair), max(pair)) for pair in enumerate(nearest.tolist())}
     return [
         gap_between(points[labels == first], points[labels == second], steps)

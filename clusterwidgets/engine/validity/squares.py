@@ -2,12 +2,20 @@
 
 import numpy as np
 from scipy.sparse import csc_array
+from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.measures.source import Distances
 from clusterwidgets.engine.runtime.threads import stack_blocks
 from clusterwidgets.engine.validity.cophenetic import merge_sums
+
+
+def separations(centres: Floats) -> Floats:
+    """The distances between centres, infinite from one to itself."""
+    between = cdist(centres, centres)
+    np.fill_diagonal(between, np.inf)
+    return between
 
 
 def cluster_means(values: Floats, labels: Ints, k: int, weights: Floats | None = None) -> Floats:

@@ -1,3 +1,5 @@
+import { hasCommandKey } from "./keys";
+
 type Child = Node | string | null | false | undefined;
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 
@@ -25,7 +27,7 @@ export function fill(element: Element, ...children: Child[]): void {
 export function onKeys(actions: Record<string, () => unknown>) {
   return (event: KeyboardEvent) => {
     const act = actions[event.key];
-    if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!act || hasCommandKey(event) || event.altKey) return;
     event.preventDefault();
     act();
   };

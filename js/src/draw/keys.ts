@@ -3,7 +3,7 @@
 /** Lumino, under JupyterLab and Notebook 7, hears keys before we do. It passes over a target so marked. */
 const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
-export function hasCommandKey(event: KeyboardEvent): boolean {
+export function hasCommandKey(event: KeyboardEvent | WheelEvent): boolean {
   return event.ctrlKey || event.metaKey;
 }
 

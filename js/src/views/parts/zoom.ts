@@ -2,6 +2,7 @@
 
 import { button } from "../../draw/controls";
 import { onKeys } from "../../draw/dom";
+import { hasCommandKey } from "../../draw/keys";
 import { alongTree } from "../../draw/oriented";
 import { type Context, type Drag, follow, type Gestures, type Plot, type Point } from "../../draw/plot";
 import { clamp, type Scale } from "../../draw/scale";
@@ -45,7 +46,7 @@ export function moveAlongLeaves(
   element.addEventListener(
     "wheel",
     (event) => {
-      const deliberate = event.ctrlKey || event.metaKey;
+      const deliberate = hasCommandKey(event);
       if (!deliberate && !element.matches(":focus-within")) return;
       const notches = clamp(event.deltaY * (event.deltaMode ? 0.3 : deliberate ? 0.02 : 0.005), -1, 1);
       const position = leaves().value(along(plot.point(event)));
