@@ -34,7 +34,7 @@ def test_a_menu_answers_its_keys(arrests):
     menu = arrests.page.get_by_label("Distance", exact=True)
     menu.focus()
     press(arrests, "ArrowDown")
-    arrests.until("ex.tree.options['metric']", menu.input_value())
+    arrests.until("ex.tree.options.get('metric')", menu.input_value())
     assert menu.input_value() != "euclidean"
     expect(menu).to_be_focused()
 
