@@ -46,12 +46,14 @@ def agglomerate(distances: Distances, method: str) -> Floats:
 def choose_algorithm(distances: Distances, rule: Rule) -> Callable[[Distances, Rule], Floats]:
     if distances.n**2 * _trees_to_build.get() <= SMALL**2:
         return by_scipy
-    if distances.n <= SMALL or not isinstance(distances, PointDistances) or distances.metric.form is None:
+    if distances.n <= SMALL or not (plain := distances.as_points()):
         return by_matrix
-    width = distances.points.shape[1]
-    if distances.metric.form == "manhattan":
-        # Only Euclidean distances give clusters the centres that Ward and its kin are about.
-        return by_matrix if rule.squares else by_search
+    width, form = plain.points.shape[1], plain.metric.form
+    # Only Euclidean distances give clusters the centres that Ward and its kin are about.
+    if rule.squares and form != ("sqeuclidean" if distances.squared else "euclidean"):
+        return by_matrix
+    if form == "manhattan":
+        return by_search
     # A search visits each pair several times, so a matrix about as small as the table is quicker.
     # In many columns, linkages by members would leave nearly every row to their matrix anyway.
     return by_matrix if distances.n <= 8 * width or (rule.by_members and width >= 4 * WIDE) else by_search
@@ -64,14 +66,15 @@ def by_scipy(distances: Distances, rule: Rule) -> Floats:
 
 def searchable(distances: Distances) -> tuple[Floats, Ints, str]:
     """The points, each row's first equal and the form of their distance, if a search can take them."""
-    assert isinstance(distances, PointDistances)
-    assert distances.metric.form
-    points = distances.points
+    plain = distances.as_points()
+    assert plain
+    assert plain.metric.form
+    points = plain.points
     n, width = points.shape
     require_finite(float(points.max() - points.min()) * width**0.5, n)
     what = f"Clustering {n:,} rows of {width:,} variables"
     require_memory(_working_bytes(points), what, "Use fewer rows or variables.")
-    return points, first_equal_rows(points), distances.metric.form
+    return points, first_equal_rows(points), plain.metric.form
 
 
 def _working_bytes(points: Floats) -> int:

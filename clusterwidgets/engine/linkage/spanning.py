@@ -1,6 +1,6 @@
 """The minimum spanning tree of any distances, in linear memory. Genie and HDBSCAN start here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -50,9 +50,7 @@ def for_search(distances: Distances) -> PointDistances | None:
         max(8 * plain.points.shape[1], FEW), KEPT_ITEMS
     ):
         return None
-    if plain.metric.angular:
-        return PointDistances(plain.points, replace(plain.metric, form="sqeuclidean"))
-    return plain if plain.metric.form else None
+    return plain.as_points()
 
 
 def spanning_tree(distances: Distances, cores: Floats | None = None) -> SpanningTree:

@@ -7,7 +7,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.measures.kernels import by_formula, by_pair, shared_cells, total
-from clusterwidgets.engine.measures.metric import Kernel, Metric, Parameters
+from clusterwidgets.engine.measures.metric import Kernel, Metric, Parameters, unchanged
 from clusterwidgets.engine.measures.products import SAMPLED_ROWS, squares_by_products
 
 # Kendall's tau compares all pairs of variables. Up to this many cells, their signs are kept.
@@ -62,7 +62,8 @@ def _angular(values: Floats, weights: Floats | None, centred: bool) -> Metric:
         return _directions(rows, weights, centred)
 
     sample = embed(values[:: max(len(values) // SAMPLED_ROWS, 1)])
-    return replace(squares_by_products(sample), embed=embed, incomplete=_on_shared_cells(embed), angular=True)
+    metric = squares_by_products(sample)
+    return replace(metric, embed=embed, incomplete=_on_shared_cells(embed), coordinates=unchanged)
 
 
 def cosine(values: Floats, given: Parameters) -> Metric:

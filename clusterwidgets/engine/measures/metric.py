@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
+
+from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 
@@ -41,11 +44,15 @@ class Metric:
     costly: bool = False
     # The points lie on the globe, and the distances are the arcs between them.
     arcs: bool = False
-    # The points are directions, and the distances are their squared Euclidean ones.
-    angular: bool = False
+    # From points to coordinates whose squared Euclidean distances are these distances, or to None where
+    # these points have none. Unlike `form`, it does not stop Ward and its kin from squaring them.
+    coordinates: Callable[[Floats], Floats | None] | None = None
 
     def between(self, first: Floats, second: Floats) -> Floats:
         return self.kernel(self.pack(first), self.pack(second))
+
+
+SQUARES = Metric(partial(cdist, metric="sqeuclidean"), form="sqeuclidean")
 
 
 @dataclass(frozen=True)

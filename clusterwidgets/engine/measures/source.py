@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints, Rows
-from clusterwidgets.engine.measures.metric import Metric
+from clusterwidgets.engine.measures.metric import SQUARES, Metric
 from clusterwidgets.engine.runtime.memory import require_memory
 from clusterwidgets.engine.runtime.threads import blocks, run_blocks
 
@@ -40,6 +40,10 @@ class Distances(ABC):
     @abstractmethod
     def take(self, rows: Ints) -> "Distances":
         """The distances among these items, in this order."""
+
+    def as_points(self) -> "PointDistances | None":
+        """The same values as a plain distance between points, where they are one. Fast paths start here."""
+        return None
 
     def row_blocks(self) -> list[slice]:
         return blocks(self.n, max(BLOCK_CELLS // self.n, 8))
@@ -123,6 +127,12 @@ class PointDistances(Distances):
         taken.items, taken._kept = self.items[rows], self._kept
         return taken
 
+    def as_points(self) -> "PointDistances | None":
+        if self.metric.form:
+            return self
+        coordinates = self.metric.coordinates(self.points) if self.metric.coordinates else None
+        return None if coordinates is None else PointDistances(coordinates, SQUARES)
+
     def square(self) -> Floats:
         if self._kept or not self.metric.quick or self.points.size < QUICK_CELLS:
             return super().square()
@@ -144,6 +154,10 @@ class AsSquares(Distances):
 
     def take(self, rows: Ints) -> "AsSquares":
         return AsSquares(self.source.take(rows))
+
+    def as_points(self) -> PointDistances | None:
+        plain = self.source.as_points()
+        return plain if plain and plain.squared else None
 
 
 class MatrixDistances(Distances):
