@@ -36,6 +36,7 @@ const build = await context({
   entryPoints: {
     explorer: "src/hosts/anywidget.ts",
     standalone: "src/hosts/standalone.ts",
+    headless: "src/hosts/headless.ts",
     loader: "src/hosts/loader.ts",
     dashboard: "src/hosts/dashboard.ts",
   },

@@ -16,7 +16,7 @@ from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.export.sharing import narrowed, seen_in
 from clusterwidgets.payload.errors import for_page
-from clusterwidgets.payload.packing import pack
+from clusterwidgets.payload.packing import Packed, pack
 from clusterwidgets.payload.requests import REQUESTS
 from clusterwidgets.payload.scene import COMPONENT_CELLS, Scene
 from clusterwidgets.payload.scores import score_partition
@@ -103,7 +103,7 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
 
     def answers(partition: Partition, questions: Mapping[str, list[Question]]) -> list[Message]:
         seen = seen_in(narrow.space, partition)
-        return [_answer(narrow, seen, *each) for view in wanted for each in questions.get(view, [])]
+        return [answer_to(narrow, seen, *each) for view in wanted for each in questions.get(view, [])]
 
     by_cut = []
     with task("Writing the page", len(cuts)) as advance:
@@ -119,7 +119,7 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
         "display": display,
         "views": wanted,
         "answers": [
-            _answer(scene, cuts[0].partition, "structure", {}),
+            answer_to(scene, cuts[0].partition, "structure", {}),
             *answers(cuts[0].partition, of_scene),
         ],
         "cuts": by_cut,
@@ -152,19 +152,22 @@ def _scene_questions(scene: Scene, components_sent: int) -> dict[str, list[Quest
     return questions
 
 
-def _answer(scene: Scene, partition: Partition, name: str, args: Message) -> Message:
+def answer_to(scene: Scene, partition: Partition, name: str, args: Message) -> Message:
     try:
         return {"name": name, "args": args, "result": REQUESTS[name](scene, partition, **args)}
     except ValueError as error:
         return {"name": name, "args": args, "error": for_page(error)}
 
 
+def encoded(packed: Packed) -> str:
+    buffers = [base64.b64encode(buffer).decode() for buffer in packed["buffers"]]
+    return json.dumps({**packed, "buffers": buffers}, separators=(",", ":"), allow_nan=False)
+
+
 def html_document(heading: str, style: str, body: str, data: Message) -> str:
     """The page's policy lets it run its own script, and load nothing."""
-    packed = pack(data)
-    packed["buffers"] = [base64.b64encode(buffer).decode() for buffer in packed["buffers"]]
     # With no "<" in it, no text can end the element that holds it.
-    content = json.dumps(packed, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    content = encoded(pack(data)).replace("<", "\\u003c")
     script = (files("clusterwidgets") / "static" / "standalone.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (

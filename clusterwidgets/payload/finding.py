@@ -12,7 +12,7 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.binning import commonest
 from clusterwidgets.data.kinds import CATEGORY_KINDS
 from clusterwidgets.data.messages import listed, quoted, title
-from clusterwidgets.payload.columns import numeric_column
+from clusterwidgets.payload.columns import annotation_column, numeric_column
 from clusterwidgets.payload.scene import Scene, remembered
 
 MOST_CATEGORIES = 24
@@ -53,6 +53,25 @@ def column(scene: Scene, name: str) -> dict[str, Any]:
     if not np.isfinite(values).any():
         raise ValueError(f"{quoted(name)} is empty in the rows that are clustered. Choose another column.")
     return numeric_column(name, np.where(np.isfinite(values), values, np.nan)[scene.items], levels)
+
+
+def annotations(scene: Scene, names: list[str]) -> dict[str, Any]:
+    """Any columns as strips or colours. One that the scene lacks is passed over."""
+    columns, held = colorable_columns(scene), len(scene.packed["json"]["annotations"])
+    table, rows = scene.space.table, scene.space.rows
+    found = [scene.space.roles.typed(table[columns[name]].iloc[rows]) for name in names if name in columns]
+    return {
+        "annotations": [
+            annotation_column(each, scene.items, held + place) for place, each in enumerate(found)
+        ]
+    }
+
+
+def colorable_columns(scene: Scene) -> dict[str, Hashable]:
+    space = scene.space
+    return (
+        {} if space.of_columns or not space.variables else {title(name): name for name in space.table.columns}
+    )
 
 
 def _plain(text: str) -> str:

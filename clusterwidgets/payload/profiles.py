@@ -68,6 +68,13 @@ def _lines(profile: Profile, most: int, numeric: bool = False) -> Ints:
     return lines[_shown(strengths, summary.columns[lines] < len(profile.space.variables), most)]
 
 
+def _narrowed(profile: Profile, part: Partition, variables: list[str] | None) -> Profile | None:
+    """Of those of these variables that it has, in their order; None if it has none of them."""
+    places = {title(name): place for place, name in enumerate(profile.features.names)}
+    columns = [places[name] for name in variables or () if name in places]
+    return Profile(part, profile.features.take(np.array(columns))) if columns else None
+
+
 def descriptions(scene: Scene, part: Partition) -> dict[str, Any]:
     _require_clusters(part)
     profile = _profile(scene, part, "variables")
@@ -79,9 +86,10 @@ def descriptions(scene: Scene, part: Partition) -> dict[str, Any]:
     }
 
 
-def differences(scene: Scene, part: Partition) -> dict[str, Any]:
+def differences(scene: Scene, part: Partition, variables: list[str] | None = None) -> dict[str, Any]:
     require_few_clusters(part)
-    profile = _profile(scene, part)
+    chosen = _narrowed(_profile(scene, part), part, variables)
+    profile = chosen or _profile(scene, part)
     summary, gaps = profile.summary, profile.summary.differences
     overall = without_rounding(summary.overall, summary.spread)
     lines = [
@@ -93,20 +101,25 @@ def differences(scene: Scene, part: Partition) -> dict[str, Any]:
             "means": summary.means[:, line].tolist(),
             "differences": gaps[:, line].tolist(),
         }
-        for line in _lines(profile, MOST_LINES)
+        for line in (range(len(summary.labels)) if chosen else _lines(profile, MOST_LINES))
     ]
     return {"lines": lines, "total": len(summary.labels)}
 
 
-def _numeric_columns(profile: Profile, most: int) -> Ints:
+def _numeric_columns(profile: Profile, most: int, chosen: bool = False) -> Ints:
     if not len(profile.features.numeric):
         raise ValueError("These variables are all categories. Summary shows their shares.")
+    if chosen:
+        return profile.features.numeric
     return pd.unique(profile.summary.columns[_lines(profile, most, numeric=True)])
 
 
-def statistics(scene: Scene, part: Partition, statistic: str) -> dict[str, Any]:
+def statistics(
+    scene: Scene, part: Partition, statistic: str, variables: list[str] | None = None
+) -> dict[str, Any]:
     require_few_clusters(part)
-    whole = _profile(scene, part)
+    chosen = _narrowed(_profile(scene, part), part, variables)
+    whole = chosen or _profile(scene, part)
     if statistic == "shares":
         table = whole.shares
         if table.empty:
@@ -114,15 +127,16 @@ def statistics(scene: Scene, part: Partition, statistic: str) -> dict[str, Any]:
         table = table.set_axis([f"{title(pair[0])} = {pair[1]}" for pair in table.columns], axis=1)
         total = table.shape[1]
     else:
-        profile = Profile(part, whole.features.take(_numeric_columns(whole, MOST_LINES)))
+        profile = Profile(part, whole.features.take(_numeric_columns(whole, MOST_LINES, bool(chosen))))
         table, total = getattr(profile, statistic).rename(columns=title), len(whole.features.numeric)
     return {"table": table_payload(table.T.iloc[:MOST_LINES].rename_axis(None)), "total": total}
 
 
-def boxes(scene: Scene, part: Partition) -> dict[str, Any]:
+def boxes(scene: Scene, part: Partition, variables: list[str] | None = None) -> dict[str, Any]:
     require_few_clusters(part)
-    profile = _profile(scene, part)
-    features = profile.features.take(_numeric_columns(profile, MOST_BOXES))
+    chosen = _narrowed(_profile(scene, part), part, variables)
+    profile = chosen or _profile(scene, part)
+    features = profile.features.take(_numeric_columns(profile, MOST_BOXES, bool(chosen)))
     weights, clusters = part.space.case_weights, profile.groups.rows()
     panels = [
         {

@@ -30,6 +30,7 @@ REQUESTS: dict[str, Callable[..., dict[str, Any]]] = {
     "component": _of_scene(Scene.component),
     "column names": _of_scene(finding.column_names),
     "column": _of_scene(finding.column),
+    "annotations": _of_scene(finding.annotations),
     "absent rows": finding.absent_rows,
     "score": score_partition,
     "schedule": _of_scene(schedule_page),

@@ -179,12 +179,12 @@ class Scene:
 
     def spaced_slots(self, start: int, end: int, side: int) -> Ints:
         """The leaves start..end: all of them if they fit in `side`, else evenly spaced ones."""
-        side = min(side, TILE_SIDE, end - start)
+        side = min(side, end - start)
         centres = start + ((np.arange(side) + 0.5) * (end - start) / side).astype(np.intp)
         return np.minimum(np.searchsorted(self.positions, centres), self.shown - 1)
 
     def tile(self, start: int, end: int, side: int = TILE_SIDE) -> dict[str, Any]:
-        slots = self.spaced_slots(start, end, side)
+        slots = self.spaced_slots(start, end, min(side, TILE_SIDE))
         block = self.space.distances.block(self.items[slots], self.items[slots])
         above_diagonal = block[~np.tri(len(slots), dtype=bool)]
         unit = float(above_diagonal.max(initial=0)) or 1.0

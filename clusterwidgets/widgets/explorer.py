@@ -1,6 +1,8 @@
 """`ClusterExplorer`, and `explore`, which makes one."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -11,14 +13,17 @@ from clusterwidgets.analysis.methods.registry import KEYWORDS, AnyOptions
 from clusterwidgets.data.keywords import spelled_out
 from clusterwidgets.data.messages import require_different_titles
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
+from clusterwidgets.export.figures import Figure
 from clusterwidgets.export.table import labelled_table, save_table
 from clusterwidgets.widgets.exporting import PAGE_TITLE, REPORT_TITLE
+from clusterwidgets.widgets.figures import figure_of, save_figure
 from clusterwidgets.widgets.hub import Hub
 from clusterwidgets.widgets.lifetime import Transient, script
 from clusterwidgets.widgets.linking import link_selection
 from clusterwidgets.widgets.messages import only_rows, refinement
 from clusterwidgets.widgets.saved_state import save_state
 from clusterwidgets.widgets.state import State
+from clusterwidgets.widgets.view_choices import OF_EXPLORER, encoded, in_display, with_choices
 
 
 class StateTrait(traitlets.TraitType):
@@ -41,6 +46,14 @@ class StateTrait(traitlets.TraitType):
         obj._hub.act(lambda state: act(state, value))
 
 
+def _choice(name: str) -> StateTrait:
+    def choose(state: State, value: Any) -> State:
+        chosen = encoded("explorer", {name: value}, state.scene)
+        return replace(state, display=with_choices(state.display, chosen))
+
+    return StateTrait(lambda state: OF_EXPLORER[name].read(in_display(state.display)), choose)
+
+
 class ClusterExplorer(Transient):
     """A clustering with a cut to drag, and linked views that follow it. Make one with `explore`.
 
@@ -52,6 +65,8 @@ class ClusterExplorer(Transient):
         names, colors: By cluster number. Each stays with the rows that it was given to.
         selection: The positions of the selected rows. Set a list, an array or a boolean mask.
         hovered: The position of the row under the pointer, or None.
+        x, y, color_by: The biplot's axes and the rows' colours, as in `Biplot`.
+        strips, height_scale, horizontal, boxes: How the tree is drawn, as in `Dendrogram`.
         partition, tree: What is on screen. `tree` is None for methods that build none.
     """
 
@@ -62,6 +77,8 @@ class ClusterExplorer(Transient):
     colors = StateTrait(lambda state: state.colors, State.colored)
     selection = StateTrait(lambda state: state.selection, State.select)
     hovered = StateTrait(lambda state: state.hovered, State.hover)
+    x, y, color_by = map(_choice, ("x", "y", "color_by"))
+    strips, height_scale, horizontal, boxes = map(_choice, ("strips", "height_scale", "horizontal", "boxes"))
     partition = StateTrait(lambda state: state.partition)
     tree = StateTrait(lambda state: state.scene.tree)
 
@@ -266,6 +283,38 @@ class ClusterExplorer(Transient):
         state = self._state
         return save_table(state.partition, path, state.names, statistics=statistics)
 
+    def save_figure(
+        self,
+        path: FilePath,
+        view: Any = "explorer",
+        *,
+        width: float | None = None,
+        height: float | None = None,
+        caption: bool = True,
+        **choices: Any,
+    ) -> Path:
+        """Write the first screen, or any view, as a figure for a page. It needs the extra `figures`.
+
+        Parameters:
+            path: A .svg, .png or .pdf file.
+            view: A name such as "dendrogram", "biplot" or "clustermap"; or a view's class or widget.
+            width, height: In pixels, of which 96 make an inch. By default, what it takes to name everything.
+            caption: Whether a line on the method stands under it.
+            **choices: The view's keywords, such as `title`. The others are as on screen.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> path = ex.save_figure("tree.pdf", view="dendrogram", horizontal=True)
+        """
+        return save_figure(path, self._state, view, width, height, caption, **choices)
+
+    def _picture(self) -> Callable[[], Figure]:
+        return partial(figure_of, self._state)
+
     def save_newick(self, path: FilePath) -> Path:
         """Write the tree in Newick's format.
 
@@ -352,7 +401,7 @@ class ClusterExplorer(Transient):
             >>> cw.load(cw.explore(cw.datasets.usarrests(), k=4).save("analysis.cw")).k
             4
         """
-        save_state(path, self._state, annotations)
+        save_state(path, self._hub.snapshot().state, annotations)
         return Path(path).expanduser()
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets
@@ -28,6 +29,8 @@ class Hub:
         self.state, self._widget, self._announce = state, widget, announce
         self._history = History()
         self._edits = 0
+        # The latest choices of each kind of single view, to be saved.
+        self.single_views: dict[str, dict[str, Any]] = {}
         # What the buttons under the latest refusal would try instead, by their labels.
         self._remedies: dict[str, Analysis] = {}
         self._lock = threading.RLock()
@@ -41,7 +44,10 @@ class Hub:
         return {"_scene": scene.packed, "_scores": pack(scene.scores), "_status": self._status(), **shared}
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.state, [each.partition for each in self._history.past])
+        display = self.state.display
+        views = {**display.get("views", {}), **self.single_views}
+        state = replace(self.state, display={**display, "views": views}) if self.single_views else self.state
+        return Snapshot(state, [each.partition for each in self._history.past])
 
     def undo(self) -> None:
         self.act(self._history.undo, recorded=False)

@@ -12,6 +12,7 @@ import secrets
 import threading
 import time
 import weakref
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -24,6 +25,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
 
 from clusterwidgets.analysis.inputs.documented import Documented
+from clusterwidgets.export.figures import Figure
+from clusterwidgets.widgets.pictures import publish_picture, wants_picture
 
 # Hides JupyterLab's "model not found" where the summary below it stands in.
 SUMMARY_STYLE = (
@@ -103,8 +106,7 @@ class Transient(Documented, anywidget.AnyWidget):
             (self._views.add if message["shown"] else self._views.discard)(message["view"])
 
     def _repr_mimebundle_(self, **keywords: Any) -> Any:
-        request: dict[str, Any] = getattr(get_ipython(), "get_parent", dict)() or {}
-        self._cells.add(request.get("metadata", {}).get("cellId"))
+        self._cells.add(_request().get("metadata", {}).get("cellId"))
         return super()._repr_mimebundle_(**keywords)
 
     def _ipython_display_(self) -> None:
@@ -114,9 +116,21 @@ class Transient(Documented, anywidget.AnyWidget):
             return
         data, metadata = self._repr_mimebundle_()
         text = data["text/plain"]
-        summary = f'<pre class="cw-summary {self._summary_class}">{html.escape(text)}</pre>'
+        draw = self._picture() if wants_picture(_request()) else None
+        classes = f"cw-summary {self._summary_class}{' cw-pictured' * bool(draw)}"
+        summary = f'<pre class="{classes}">{html.escape(text)}</pre>'
         publish_display_data({**data, "text/plain": ""}, metadata)
         publish_display_data({"text/plain": text, "text/html": f"<style>{SUMMARY_STYLE}</style>{summary}"})
+        if draw:
+            publish_picture(draw, _request())
+
+    def _picture(self) -> Callable[[], Figure] | None:
+        """What draws the widget as it is now."""
+        raise NotImplementedError
+
+
+def _request() -> dict[str, Any]:
+    return getattr(get_ipython(), "get_parent", dict)() or {}
 
 
 def _forget_output(info: Any) -> None:

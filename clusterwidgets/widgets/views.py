@@ -1,24 +1,98 @@
 """Each of the explorer's views as a widget of its own, linked to it in the browser."""
 
+import inspect
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 import anywidget
 import traitlets
 
+from clusterwidgets.data.writing import FilePath
+from clusterwidgets.export.figures import Figure
 from clusterwidgets.widgets.explorer import ClusterExplorer
+from clusterwidgets.widgets.figures import figure_of, saved_place
 from clusterwidgets.widgets.lifetime import Transient
+from clusterwidgets.widgets.view_choices import choices_of, encoded
+
+_OF_ANY_WIDGET = ("layout", "tooltip", "tabbable")
+
+
+class ChoiceTrait(traitlets.TraitType):
+    """An observable attribute that stores nothing: it reads and writes the view's `_chosen`."""
+
+    name: str
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        return choices_of(obj.name)[self.name].read(obj._chosen)
+
+    def set(self, obj: Any, value: Any) -> None:
+        changed = obj._chosen | encoded(obj.name, {self.name: value}, obj.explorer._state.scene)
+        if choices_of(obj.name)[self.name].read(changed) != self.get(obj):
+            obj._chosen = changed
 
 
 class View(Transient):
-    """A view of an explorer, which need not itself be displayed. `layout.height` sets its height."""
+    """A view of an explorer, which need not itself be displayed. `layout.height` sets its height.
+
+    Its choices are keywords, and traits that follow its menus. None stands for the default.
+    """
 
     name: ClassVar[str]
 
     explorer = anywidget.WidgetTrait().tag(sync=True)
     _name = traitlets.Unicode().tag(sync=True)
+    _chosen = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, explorer: ClusterExplorer, **widget_options: Any) -> None:
-        super().__init__(explorer=require_explorer(explorer), _name=self.name, **widget_options)
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "name" not in vars(cls):
+            return
+        choices = choices_of(cls.name)
+        for name in choices:
+            setattr(cls, name, trait := ChoiceTrait(allow_none=True))
+            trait.class_init(cls, name)
+        lines = "".join(f"\n    {name}: {choice.help}" for name, choice in choices.items())
+        cls.__doc__ = f"{inspect.cleandoc(cls.__doc__ or '')}\n\nAttributes:{lines}"
+
+    def __init__(self, explorer: ClusterExplorer, **choices: Any) -> None:
+        state = require_explorer(explorer)._state
+        options = {name: choices.pop(name) for name in _OF_ANY_WIDGET if name in choices}
+        saved = state.display.get("views", {}).get(saved_place(self.name), {})
+        chosen = saved | encoded(self.name, choices, state.scene)
+        super().__init__(explorer=explorer, _name=self.name, _chosen=chosen, **options)
+
+    @traitlets.observe("_chosen")
+    def _announce(self, change: Any) -> None:
+        self.explorer._hub.single_views[saved_place(self.name)] = change.new
+        for name, choice in choices_of(self.name).items():
+            old, new = (
+                choice.read(each if isinstance(each, dict) else {}) for each in (change.old, change.new)
+            )
+            if old != new:
+                self.notify_change(traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change"))
+
+    def save_figure(
+        self, path: FilePath, *, width: float | None = None, height: float | None = None, caption: bool = True
+    ) -> Path:
+        """Write this view, with its choices, as the explorer's `save_figure` does.
+
+        Parameters:
+            path, width, height, caption: As there.
+
+        Returns:
+            The file that was written.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
+            >>> path = cw.Biplot(ex, x="Murder", y="Rape").save_figure("biplot.svg")
+        """
+        return self.explorer.save_figure(path, view=self, width=width, height=height, caption=caption)
+
+    def _picture(self) -> Callable[[], Figure] | None:
+        return None if self.name == "controls" else partial(figure_of, self.explorer._state, self)
 
     def __repr__(self) -> str:
         return repr(self.explorer)
@@ -85,7 +159,7 @@ class IciclePlot(View):
 
 
 class DataHeatmap(View):
-    """Standardised values of rows by variables, with a tree on each side."""
+    """The clustermap: rows by variables, with a tree, strips and gaps between clusters on each side."""
 
     name = "matrix"
 

@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import type { Span } from "../model/store";
+import { Bitmap } from "./bitmap";
 import { BrokenScale } from "./broken-scale";
-import { bitmap } from "./canvas-painter";
 import { formatBriefly, roundTicks, type Tick } from "./format";
 import { shortener } from "./names";
 import type { Box, Painter } from "./painter";
@@ -152,7 +152,7 @@ export function paintColorBar(
 ): void {
   const width = Math.min(150, area.width * 0.5);
   const bar = { x: area.x + area.width - width - 6, y: area.y, width, height: 8 };
-  const colors = bitmap(256, 1, (pixels) => pixels.set(ramp(stops)));
+  const colors = new Bitmap(256, 1).write((pixels) => pixels.set(ramp(stops)));
   painter.rect(bar.x - 1, bar.y - 1, bar.width + 2, bar.height + 2, theme.grid);
   painter.image(colors, bar);
   const scale = new Scale(min, max, bar.x, bar.x + width);

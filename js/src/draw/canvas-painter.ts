@@ -1,4 +1,4 @@
-import { h } from "./dom";
+import type { Bitmap } from "./bitmap";
 import { type Box, fontOf, type Painter, type Style, TEXT_SIZE, type TextStyle } from "./painter";
 import { textWidth } from "./text";
 
@@ -106,7 +106,7 @@ export class CanvasPainter implements Painter {
     shortened.get(context.canvas)?.push({ whole: style.whole, covers });
   }
 
-  image(source: HTMLCanvasElement, to: Box, options: { from?: Box; alpha?: number } = {}): void {
+  image(source: Bitmap, to: Box, options: { from?: Box; alpha?: number } = {}): void {
     const { context } = this;
     const from = options.from ?? { x: 0, y: 0, width: source.width, height: source.height };
     const [x, y] = [this.snap(to.x), this.snap(to.y)];
@@ -115,7 +115,7 @@ export class CanvasPainter implements Painter {
     context.imageSmoothingEnabled =
       from.width > width * this.ratio + 1 || from.height > height * this.ratio + 1;
     context.globalAlpha = options.alpha ?? 1;
-    context.drawImage(source, from.x, from.y, from.width, from.height, x, y, width, height);
+    context.drawImage(source.canvas, from.x, from.y, from.width, from.height, x, y, width, height);
   }
 
   clipped({ x, y, width, height }: Box, draw: () => void): void {
@@ -127,17 +127,4 @@ export class CanvasPainter implements Painter {
     draw();
     context.restore();
   }
-}
-
-/** A canvas of which `write` sets every pixel, as 32-bit RGBA. */
-export function bitmap(
-  width: number,
-  height: number,
-  write: (pixels: Uint32Array) => void,
-): HTMLCanvasElement {
-  const canvas = h("canvas", { width, height });
-  const image = new ImageData(width, height);
-  write(new Uint32Array(image.data.buffer));
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
-  return canvas;
 }

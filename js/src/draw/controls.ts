@@ -87,7 +87,7 @@ export function dropdown(
 
 /** Replace controls by new ones, keeping the keyboard focus on the one with the same label. */
 export function refill(element: HTMLElement, ...children: (HTMLElement | false | null)[]): void {
-  const focused = element.querySelector(":focus")?.ariaLabel;
+  const focused = element.isConnected && element.querySelector(":focus")?.ariaLabel;
   fill(element, ...children);
   if (!focused) return;
   [...element.querySelectorAll<HTMLElement>("[aria-label]")]

@@ -3,18 +3,19 @@
  * for any number of rows. A pixel remembers four of the rows that touch it, and how much ink it got.
  */
 
+import { Bitmap } from "./bitmap";
+
 const FULL_INK = 16;
 const MOST_INK = 65535;
 
 export class Density {
-  readonly canvas = document.createElement("canvas");
+  readonly image: Bitmap;
   readonly width: number;
   readonly height: number;
   private readonly rows: Int32Array;
   private readonly counts: Uint8Array;
   private readonly ink: Uint16Array;
   private readonly alphas = new Uint8Array(MOST_INK + 1);
-  private readonly image: ImageData;
 
   /** Sizes, like all coordinates here, are in CSS pixels; `ratio` buffer pixels make one. */
   constructor(
@@ -22,13 +23,13 @@ export class Density {
     height: number,
     readonly ratio: number,
   ) {
-    this.width = this.canvas.width = Math.max(Math.round(width * ratio), 1);
-    this.height = this.canvas.height = Math.max(Math.round(height * ratio), 1);
+    this.width = Math.max(Math.round(width * ratio), 1);
+    this.height = Math.max(Math.round(height * ratio), 1);
     const pixels = this.width * this.height;
     this.rows = new Int32Array(4 * pixels);
     this.counts = new Uint8Array(pixels);
     this.ink = new Uint16Array(pixels);
-    this.image = new ImageData(this.width, this.height);
+    this.image = new Bitmap(this.width, this.height);
   }
 
   /** Start again. One row alone gets the opacity `single`; `crowd` rows on one pixel are opaque. */
@@ -96,18 +97,18 @@ export class Density {
   /** `colors` holds each slot's colour with ten bits a channel, so that four add up in one sum. */
   colorize(colors: Int32Array): void {
     const { rows, ink, alphas } = this;
-    const pixels = new Int32Array(this.image.data.buffer);
-    for (let pixel = 0; pixel < pixels.length; pixel++) {
-      if (ink[pixel] === 0) {
-        pixels[pixel] = 0;
-        continue;
+    this.image.write((pixels) => {
+      for (let pixel = 0; pixel < pixels.length; pixel++) {
+        if (ink[pixel] === 0) {
+          pixels[pixel] = 0;
+          continue;
+        }
+        const at = 4 * pixel;
+        const sum = colors[rows[at]] + colors[rows[at + 1]] + colors[rows[at + 2]] + colors[rows[at + 3]];
+        pixels[pixel] =
+          ((sum >> 2) & 0xff) | ((sum >> 4) & 0xff00) | ((sum >> 6) & 0xff0000) | (alphas[ink[pixel]] << 24);
       }
-      const at = 4 * pixel;
-      const sum = colors[rows[at]] + colors[rows[at + 1]] + colors[rows[at + 2]] + colors[rows[at + 3]];
-      pixels[pixel] =
-        ((sum >> 2) & 0xff) | ((sum >> 4) & 0xff00) | ((sum >> 6) & 0xff0000) | (alphas[ink[pixel]] << 24);
-    }
-    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
+    });
   }
 }
 

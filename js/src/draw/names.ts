@@ -2,6 +2,7 @@
 
 import { group } from "d3-array";
 import { h } from "./dom";
+import { paper } from "./paper";
 import { type Font, fitted, textWidth } from "./text";
 
 export type Shortener = (name: string) => string;
@@ -13,20 +14,10 @@ const ROUNDS = 3;
 const KEPT_LISTS = 200;
 
 const known = new Map<string, Map<string, string>>();
-let spare = 0;
 
 /** The room that a layout should leave for names: on screen the most that it can afford, in a figure more. */
 export function roomForNames(onScreen: number): number {
-  return onScreen + spare;
-}
-
-export function withSpareRoom<Result>(pixels: number, draw: () => Result): Result {
-  spare = pixels;
-  try {
-    return draw();
-  } finally {
-    spare = 0;
-  }
+  return onScreen + paper.spare;
 }
 
 export function longestOf(names: string[], font?: Font): number {
@@ -114,7 +105,7 @@ export function shortener(
   const names = [...new Set(all)];
   const rooms = names.map((name) => (typeof room === "number" ? room : room(name)));
   if (names.every((name, i) => textWidth(name, font) <= rooms[i])) return (name) => name;
-  const key = JSON.stringify([names, rooms, font.size, font.bold]);
+  const key = JSON.stringify([names, rooms, font.size, font.bold, paper.isUp]);
   const labels = known.get(key) ?? shortenAll(names, rooms, font);
   if (known.size > KEPT_LISTS) known.clear();
   known.set(key, labels);

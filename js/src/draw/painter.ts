@@ -1,5 +1,7 @@
 /** The drawing operations that views use, in CSS pixels. Back ends put them on a canvas or in a file. */
 
+import type { Bitmap } from "./bitmap";
+
 export interface Box {
   x: number;
   y: number;
@@ -33,8 +35,6 @@ export interface TextStyle {
 export interface Painter {
   /** Device pixels a CSS pixel. */
   readonly ratio: number;
-  /** True for a figure in a file, which has no controls to leave room for. */
-  readonly forPrint?: boolean;
   /** Snapped to whole device pixels, and at least one of them each way. */
   rect(x: number, y: number, width: number, height: number, fill: string, alpha?: number): void;
   /** Points are x0, y0, x1, y1, ...; a NaN lifts the pen. */
@@ -42,7 +42,7 @@ export interface Painter {
   circle(x: number, y: number, radius: number, style: Style): void;
   /** Vertically centred on y. */
   text(text: string, x: number, y: number, style: TextStyle): void;
-  image(source: HTMLCanvasElement, to: Box, options?: { from?: Box; alpha?: number }): void;
+  image(source: Bitmap, to: Box, options?: { from?: Box; alpha?: number }): void;
   clipped(box: Box, draw: () => void): void;
 }
 

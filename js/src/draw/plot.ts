@@ -14,8 +14,8 @@ export interface Context {
   readonly theme: Theme;
   /** For a comparison shown alone: how Python names its other side. */
   readonly given?: string;
-  /** Where the store keeps `chosen`. */
-  readonly place: string;
+  /** True while a copy of the view is built for a figure. It is never on a screen. */
+  readonly forPrint?: boolean;
   /** What the user chose in the view, never a default. Assign plain JSON: it is saved with the analysis. */
   readonly chosen: Record<string, unknown>;
   /** Fires "change" when everything must be drawn again: a new theme, or a new pixel ratio. */
@@ -64,6 +64,15 @@ export interface Gestures {
   drag?(from: Point, event: PointerEvent): Drag | null;
 }
 
+/** What a plot would like on a page. Without a height, it takes a share of its width. */
+export interface Wishes {
+  /** The width at which it shows everything. */
+  width?(): number;
+  height?(width: number): number;
+  /** Below this height it would lose some of its lines. */
+  least?(width: number): number;
+}
+
 const CLICK_SLACK = 4;
 
 const plots = new WeakMap<Element, Plot>();
@@ -73,7 +82,8 @@ export class Plot {
   readonly element: HTMLElement;
   width = 0;
   height = 0;
-  private readonly painters: (() => void)[];
+  wishes: Wishes = {};
+  private readonly painters: (() => void)[] = [];
   private readonly tip = h("div", { class: "cw-tip", role: "tooltip", hidden: true });
   private readonly unfinished = new Set<Layer>();
 
@@ -87,13 +97,14 @@ export class Plot {
     );
     this.element = h("div", { class: "cw-plot" }, ...canvases, this.tip);
     plots.set(this.element, this);
+    if (context.forPrint) return;
     this.painters = layers.map((layer, i) => {
       const paint = () => this.paintLayer(layer, canvases[i], paint);
       context.store.on([...layer.topics, "display"], () => beforeFrame(paint), context.signal);
       return paint;
     });
     const observer = new ResizeObserver(() => {
-      this.measure();
+      [this.width, this.height] = [this.element.clientWidth, this.element.clientHeight];
       this.repaint();
     });
     observer.observe(this.element);
@@ -103,10 +114,6 @@ export class Plot {
 
   static of(element: Element): Plot | undefined {
     return plots.get(element);
-  }
-
-  measure(): void {
-    [this.width, this.height] = [this.element.clientWidth, this.element.clientHeight];
   }
 
   /** Draw these layers again, or all. */

@@ -4,11 +4,6 @@ import { type Theme, themeBehind } from "./theme";
 
 const CSS_COLORS = ["background", "text", "muted", "line", "grid", "accent", "warning"] as const;
 
-export function setColors(root: HTMLElement, theme: Theme): void {
-  for (const color of CSS_COLORS) root.style.setProperty(`--cw-${color}`, theme[color]);
-  root.style.colorScheme = theme.dark ? "dark" : "light";
-}
-
 /** An element in `parent` whose colours follow the page's. `changed` hears of a new theme or pixel ratio. */
 export function themedRoot(
   parent: HTMLElement,
@@ -25,7 +20,8 @@ export function themedRoot(
     const look = `${theme.background} ${devicePixelRatio}`;
     if (look === shown) return;
     shown = look;
-    setColors(root, theme);
+    for (const color of CSS_COLORS) root.style.setProperty(`--cw-${color}`, theme[color]);
+    root.style.colorScheme = theme.dark ? "dark" : "light";
     changed(theme);
   };
   // A host may attach the element later, and may load a theme's stylesheet after announcing it.

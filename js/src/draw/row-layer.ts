@@ -1,6 +1,7 @@
 import type { Grouping } from "../model/clustering";
 import { Density, summableColor } from "./density";
 import type { Painter } from "./painter";
+import { paper } from "./paper";
 import { rgb } from "./theme";
 
 /** How one view draws a row. A new object means that the rows have moved. */
@@ -62,7 +63,7 @@ export class RowLayer {
       return true;
     }
     const density = this.prepare(marks, slots, Math.min(painter.ratio, draft ? 1 : MOST_RATIO));
-    const deadline = performance.now() + (draft ? DRAFT_MS : BUILD_MS);
+    const deadline = paper.isUp ? Infinity : performance.now() + (draft ? DRAFT_MS : BUILD_MS);
     while (this.traced < slots.length && performance.now() < deadline) {
       const stop = Math.min(this.traced + 64, slots.length);
       while (this.traced < stop) marks.trace(density, slots[this.traced++], slots.length);
@@ -71,7 +72,7 @@ export class RowLayer {
     const colors = colorTable(grouping);
     if (this.colored !== colors) density.colorize(colors);
     this.colored = colors;
-    painter.image(density.canvas, { x: 0, y: 0, width: marks.width, height: marks.height }, { alpha });
+    painter.image(density.image, { x: 0, y: 0, width: marks.width, height: marks.height }, { alpha });
     return this.traced === slots.length;
   }
 

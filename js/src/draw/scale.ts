@@ -1,4 +1,6 @@
+import { bisectRight, pairs } from "d3-array";
 import type { Box } from "./painter";
+
 /** A straight-line map from values to pixels. */
 export class Scale {
   /** Pixels a unit. */
@@ -37,6 +39,36 @@ export class Scale {
   /** The pixel of a value, held within the ends. */
   clamped(value: number): number {
     return this.pixel(clamp(value, this.min, this.max));
+  }
+}
+
+/** A scale that skips `gap` pixels just before each of some values, which lie in order between its ends. */
+export class GappedScale extends Scale {
+  constructor(
+    [min, max]: [number, number],
+    from: number,
+    to: number,
+    readonly gapsAt: number[] = [],
+    readonly gap = 0,
+  ) {
+    super(min, max, from, to - gap * gapsAt.length);
+    Object.assign(this, { to });
+  }
+
+  pixel(value: number): number {
+    return super.pixel(value) + this.gap * bisectRight(this.gapsAt, value);
+  }
+
+  value(pixel: number): number {
+    const passed = this.gapsAt.filter((at) => this.pixel(at) <= pixel).length;
+    return super.value(pixel - this.gap * passed);
+  }
+
+  /** The stretches between the gaps. */
+  pieces(): Scale[] {
+    return pairs([this.min, ...this.gapsAt, this.max]).map(
+      ([min, max]) => new Scale(min, max, this.pixel(min), this.pixel(min) + (max - min) * this.step),
+    );
   }
 }
 

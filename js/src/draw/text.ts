@@ -1,19 +1,21 @@
 /** Measuring, shortening and placing text, so that labels never overlap. */
 
 import { type Box, fontOf, type Painter, TEXT_SIZE, type TextStyle } from "./painter";
+import { paper, widthOnPaper } from "./paper";
 import { inkOn, type Theme } from "./theme";
 
 export type Font = Pick<TextStyle, "size" | "bold">;
 
 const widths = new Map<string, number>();
-let ruler: CanvasRenderingContext2D | undefined;
+let ruler: CanvasRenderingContext2D | null | undefined;
 
 export function textWidth(text: string, font: Font = {}): number {
+  if (ruler === undefined) ruler = document.createElement("canvas").getContext("2d");
+  if (paper.isUp || !ruler) return (font.size ?? TEXT_SIZE) * widthOnPaper(text, font.bold);
   const key = `${font.size}${font.bold}${text}`;
   let width = widths.get(key);
   if (width === undefined) {
     if (widths.size > 20_000) widths.clear();
-    ruler ??= document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
     ruler.font = fontOf(font);
     width = ruler.measureText(text).width;
     widths.set(key, width);

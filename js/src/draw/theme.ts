@@ -79,7 +79,8 @@ export function rampColor(stops: string[], share: number): string {
 }
 
 /** Gives an element a background, and the text that reads on it. */
-export function tint({ style }: HTMLElement, background: string): void {
+export function tint({ style, dataset }: HTMLElement, background: string): void {
+  dataset.tint = background;
   Object.assign(style, { background, color: inkOn(background) });
 }
 

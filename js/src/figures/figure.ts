@@ -1,139 +1,139 @@
-/** A view, or the grid of them, as a picture for print. */
+/** A view as a picture for a page. A copy of it is built away from the screen, and painted at a size of its own. */
 
 import { h } from "../draw/dom";
-import { formatCount, formatNumber } from "../draw/format";
-import { withSpareRoom } from "../draw/names";
-import { Plot } from "../draw/plot";
-import { setColors } from "../draw/root";
-import { SvgPainter } from "../draw/svg-painter";
-import { textWidth } from "../draw/text";
-import type { Theme } from "../draw/theme";
+import { onPaper } from "../draw/paper";
+import type { Context } from "../draw/plot";
+import { clamp } from "../draw/scale";
+import { LIGHT, type Theme } from "../draw/theme";
+import type { Host } from "../model/host";
+import type { Chosen } from "../model/picture";
 import type { Store } from "../model/store";
-import { Key } from "./key";
-import type { Mounted } from "./mounted";
-import { trace } from "./trace";
+import { caption, clusterKey } from "./key";
+import { SvgPainter } from "./svg-painter";
+import { typeset } from "./typeset";
 
-const MARGIN = 10;
+export interface Order {
+  build(context: Context): HTMLElement;
+  /** One section of the view, by its `data-view`. */
+  part?: string | null;
+  chosen: Chosen;
+  given?: string | null;
+  theme?: Theme;
+  /** The figure has these exactly. Without them it takes what it needs. */
+  width?: number | null;
+  height?: number | null;
+  caption: boolean;
+}
+
+export interface Figure {
+  svg: string;
+  width: number;
+  height: number;
+}
+
+const MARGIN = 12;
+const WIDTH = { usual: 720, ofGrid: 1080, most: 3600, mostOfGrid: 1800 };
 const SLACK = 16;
 const MOST_SPARE = 600;
-/** A figure is at least this large, however little room it has on screen. */
-const GRID_WIDTH = 1040;
-const VIEW = { width: 680, height: 440 };
-/** The views that share the first screen; the others choose their own height. */
-const CRAMPED = ["dendrogram", "heatmap", "silhouette", "biplot", "parallel"]
-  .map((name) => `[data-view="${name}"]`)
-  .join();
+/** Names may take this share of a size that was asked for. Beyond it, all is drawn smaller. */
+const NAMES_SHARE = 0.25;
 
-export function titleOf(view: HTMLElement): string {
-  if (view.matches(".cw-grid")) return "Whole figure";
-  return view.querySelector("h3")?.textContent ?? view.querySelector("canvas")?.ariaLabel ?? "Figure";
-}
-
-function caption(store: Store): string {
-  const { scene, clustering, selection } = store;
-  const { description, size } = scene.payload.header;
-  const score = store.scores.of(clustering);
-  const mean = score?.silhouette?.toFixed(2);
-  const facts = [
-    `${description}; ${size}`,
-    !scene.isFlat && (store.isStraight ? `cut at height ${formatNumber(store.height)}` : "cut by branch"),
-    score && mean && `mean silhouette ${score.scored < scene.n ? "≈ " : ""}${mean}`,
-    scene.isSample && `a sample of ${formatCount(scene.slots)} drawn`,
-    store.isZoomed && "zoomed in",
-    selection && `${formatCount(selection.rows ?? selection.slots.length)} selected`,
-  ];
-  return `${facts.filter(Boolean).join("; ")}.`;
-}
-
-/**
- * Lays the view out for print while `draw` runs. It all happens between two frames, so the screen never
- * shows it, and the view's own choices, such as its axes, are kept.
- */
-function posed<Result>(
-  { root, context, wear }: Mounted,
-  view: HTMLElement,
-  theme: Theme,
-  [wider, taller]: number[],
-  draw: () => Result,
-) {
-  const { store, theme: onScreen } = context;
-  const { hover } = store;
-  const [rootStyle, viewStyle] = [root.style.cssText, view.style.cssText];
-  const scrolled = [...root.querySelectorAll("div")]
-    .map((element) => ({ element, top: element.scrollTop, left: element.scrollLeft }))
-    .filter(({ top, left }) => top || left);
-  const measure = () => {
-    for (const element of root.querySelectorAll<HTMLElement>(".cw-plot")) Plot.of(element)?.measure();
+/** The store as it is now, with a host that answers each question once. `settle` waits for all answers. */
+function stillOf(live: Store) {
+  const asked = new Map<string, Promise<unknown>>();
+  let count = 0;
+  const request: Host["request"] = <Result>(name: string, args: object, lane?: string) => {
+    const key = JSON.stringify([name, args]);
+    if (!asked.has(key)) asked.set(key, live.host.request(name, args, lane));
+    count++;
+    return asked.get(key) as Promise<Result | null>;
   };
-  const { offsetWidth, offsetHeight } = view;
-  const names = [...view.querySelectorAll<HTMLElement>(".cw-name")].map((element) => ({
-    element,
-    short: element.textContent,
-  }));
-  const heading = h("div", { class: "cw-tools" }, h("h3", {}, titleOf(view)));
-  try {
-    store.hover = null;
-    root.classList.add("cw-posing");
-    root.classList.toggle("cw-by-branch", !store.isStraight);
-    root.style.minWidth = `${GRID_WIDTH + 2 * wider}px`;
-    if (taller) root.style.setProperty("--cw-spare", `${taller}px`);
-    for (const { element } of names) element.textContent = element.title;
-    setColors(root, theme);
-    wear(theme);
-    if (!view.matches(".cw-grid")) {
-      if (!view.querySelector("h3")) view.prepend(heading);
-      const least = view.matches(CRAMPED) ? VIEW.height : 0;
-      const fills = view.querySelector(".cw-plot, .cw-schedule");
-      const height = fills ? `${Math.max(offsetHeight, least) + taller}px` : "auto";
-      view.classList.add("cw-alone");
-      Object.assign(view.style, {
-        flex: "none",
-        width: `${Math.max(offsetWidth, VIEW.width) + 2 * wider}px`,
-        height,
-      });
+  const store = live.still({
+    hasPython: live.host.hasPython,
+    request,
+    share() {},
+    withdraw() {},
+    command() {},
+  });
+  async function settle(): Promise<void> {
+    for (let before = -1; before < count; ) {
+      before = count;
+      await Promise.allSettled(asked.values());
+      // Twice: a view hears its answer, and only then sets a timer for its next question.
+      for (const _ of [1, 2]) await new Promise((done) => setTimeout(done));
     }
-    measure();
-    return withSpareRoom(Math.max(wider, taller), draw);
-  } finally {
-    store.hover = hover;
-    heading.remove();
-    for (const { element, short } of names) element.textContent = short;
-    view.classList.remove("cw-alone");
-    root.classList.remove("cw-posing", "cw-by-branch");
-    [root.style.cssText, view.style.cssText] = [rootStyle, viewStyle];
-    wear(onScreen);
-    measure();
-    for (const { element, top, left } of scrolled) element.scrollTo(left, top);
   }
+  return { store, settle };
 }
 
-export function figureOf(mounted: Mounted, view: HTMLElement, theme: Theme, captioned = true): SVGSVGElement {
-  const { store } = mounted.context;
-  // A trial finds how much room the names lack, and the figure grows by that.
-  const trial = new SvgPainter();
-  posed(mounted, view, theme, [0, 0], () => trace(trial, view, MARGIN));
-  for (const { title, textContent } of view.querySelectorAll<HTMLElement>(".cw-name"))
-    trial.lack[0] = Math.max(
-      trial.lack[0],
-      textWidth(title, { size: 12 }) - textWidth(textContent, { size: 12 }),
-    );
-  const spare = trial.lack.map((pixels) => pixels && Math.min(Math.ceil(pixels) + SLACK, MOST_SPARE));
-  return posed(mounted, view, theme, spare, () => {
-    // A pager learns what it shows only as its plot is painted.
-    if (view.querySelector('[class*="pager"]')) trace(new SvgPainter(), view, MARGIN);
-    const painter = new SvgPainter();
-    const reach = trace(painter, view, MARGIN);
-    const right = Math.max(reach.width, 360);
-    const key = new Key(painter, theme, MARGIN + 4, right, reach.height + 8);
-    const { clustering, scene, display } = store;
-    const showsClusters = clustering.count > 0 && painter.colors.has(clustering.color(0));
-    const annotation = scene.payload.annotations.find(({ name }) => name === display.colorBy);
-    if (showsClusters) key.clusters(store);
-    if (annotation && !view.querySelector(".cw-legend") && view.matches('[data-view="parallel"]'))
-      key.annotation(annotation);
-    key.sentence([...painter.shortened].map(([whole, short]) => `${short} is ${whole}`).join("; "));
-    if (captioned) key.sentence(caption(store));
-    const [width, height] = [right + MARGIN, key.bottom + MARGIN].map(Math.ceil);
-    return painter.finish(titleOf(view), width, height, theme.background);
-  });
+function retitle(view: HTMLElement, title: unknown): string {
+  const own = view.querySelector(":scope > .cw-tools h3");
+  const label =
+    view.matches(".cw-panes") || view.querySelector(".cw-grid")
+      ? null
+      : view.querySelector("canvas")?.getAttribute("aria-label");
+  const wanted = typeof title === "string" ? title : (own?.textContent ?? label ?? "");
+  if (own) own.textContent = wanted;
+  else view.prepend(h("div", { class: "cw-tools" }, h("h3", {}, wanted)));
+  return wanted || "Clusters";
+}
+
+/** `spare` is what names lacked in a trial, across and down. */
+function paint(page: HTMLElement, order: Order, theme: Theme, [wider, taller]: number[]) {
+  const lay = (width: number) => typeset(page, width - 2 * MARGIN, theme, taller);
+  const isGrid = Boolean(page.querySelector(".cw-grid"));
+  const { needs, wants } = lay(WIDTH.usual);
+  const [usual, most] = isGrid ? [WIDTH.ofGrid, WIDTH.mostOfGrid] : [WIDTH.usual, WIDTH.most];
+  const grown = (asked: number, lack: number) => asked + Math.max(lack - NAMES_SHARE * asked, 0);
+  const lack = wider * (isGrid ? 2 : 1);
+  const wished = order.width ? grown(order.width, lack) : clamp(wants + 2 * MARGIN, usual, most) + lack;
+  let width = Math.ceil(Math.max(wished, needs + 2 * MARGIN));
+  const least = lay(width).least + 2 * MARGIN + taller;
+  const scale = Math.min((order.width ?? width) / width, (order.height ?? least) / least, 1);
+  if (order.width) width = order.width / scale;
+  const block = lay(width);
+  const height = order.height ? order.height / scale : Math.ceil(block.usual + 2 * MARGIN);
+  const painter = new SvgPainter();
+  block.paint(painter, MARGIN, MARGIN, Math.max(height - 2 * MARGIN, block.least));
+  if (!order.width) width = Math.min(width, Math.ceil(block.reach + 2 * MARGIN));
+  return { painter, scale, page: { x: 0, y: 0, width, height } };
+}
+
+export async function figureOf(live: Store, order: Order): Promise<Figure> {
+  const { store, settle } = stillOf(live);
+  const { theme = LIGHT, chosen, part } = order;
+  const lifetime = new AbortController();
+  const context = { store, theme, signal: lifetime.signal, look: new EventTarget(), forPrint: true };
+
+  async function drawn(spare: number[], notes: HTMLElement[]) {
+    // Built anew each time, since a view remembers its layout.
+    const whole = order.build({ ...context, given: order.given ?? undefined, chosen: { ...chosen } });
+    await settle();
+    const view = (part && whole.querySelector<HTMLElement>(`[data-view="${part}"]`)) || whole;
+    const notice = [whole, view].map((each) => each.querySelector(":scope > .cw-notice:not([hidden])"));
+    const refusal = store.status.error ?? notice.find(Boolean)?.firstChild?.textContent;
+    if (refusal) throw new Error(refusal);
+    const frame = view.matches(".cw-grid") ? h("div", {}, view) : view;
+    const title = retitle(frame, chosen.title);
+    const page = h("div", { class: "cw-panes" }, frame, h("div", {}, ...notes));
+    return { title, ...onPaper(Math.max(...spare), () => paint(page, order, theme, spare)) };
+  }
+
+  try {
+    // A trial finds what the key must hold, and how much room the names lack.
+    const { lack, colors, shortened } = (await drawn([0, 0], [])).painter;
+    const spare = lack.map((pixels) => pixels && Math.min(Math.ceil(pixels) + SLACK, MOST_SPARE));
+    const left = shortened.size ? (await drawn(spare, [])).painter.shortened : shortened;
+    const { clustering } = store;
+    const sentences = [[...left].map(([whole, short]) => `${short} is ${whole}`).join("; ")];
+    if (order.caption) sentences.push(caption(store));
+    const { title, painter, page, scale } = await drawn(spare, [
+      ...(clustering.count > 0 && colors.has(clustering.color(0)) ? [clusterKey(store)] : []),
+      ...sentences.map((text) => h("p", {}, h("small", {}, text))),
+    ]);
+    const [width, height] = [page.width, page.height].map((length) => Math.round(length * scale));
+    return { svg: painter.finish(title, page, scale, theme.background), width, height };
+  } finally {
+    lifetime.abort();
+  }
 }

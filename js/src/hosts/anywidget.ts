@@ -7,7 +7,7 @@ import { type Packed, pack, unpack } from "../model/packing";
 import type { CutPayload, ScenePayload, ScoreTable } from "../model/payload";
 import { Selection } from "../model/selection";
 import { Store } from "../model/store";
-import { mount } from "../views/mount";
+import { mount, type OwnChoices } from "../views/mount";
 import { kernelOf, watchKernel } from "./kernel";
 
 const GONE = "This needs Python, which is gone.";
@@ -137,7 +137,13 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
     model.on(`change:${trait}`, readModel);
   }
   readModel();
-  store.restore(read<Answered<Shared["display"]>>("_display").value);
+  const picture = () => read<Answered<Shared["display"]>>("_display");
+  store.showPicture(picture().value);
+  // Each page keeps its own picture, until Python itself changes it.
+  model.on(
+    "change:_display",
+    () => picture().answers || store.showPicture({ ...picture().value, zoom: null }),
+  );
   // marimo runs the cells that read a widget when a page sets one of its traits, and at no other time.
   model.on("change:_status", () => {
     const { edits } = model.get("_status");
@@ -165,5 +171,5 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
 export async function attach(model: AnyModel, signal?: AbortSignal) {
   await keepScene(model);
   const store = connect(model, signal);
-  return (name: string, element: HTMLElement, place?: string) => mount(name, store, element, place);
+  return (name: string, element: HTMLElement, own?: OwnChoices) => mount(name, store, element, own);
 }

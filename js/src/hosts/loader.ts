@@ -4,9 +4,10 @@
  */
 
 import type { AnyModel, AnyWidget } from "@anywidget/types";
+import type { OwnChoices } from "../views/mount";
 
 type Bundle = typeof import("./anywidget");
-type Mount = (name: string, element: HTMLElement, place?: string) => Promise<() => void>;
+type Mount = (name: string, element: HTMLElement, own?: OwnChoices) => Promise<() => void>;
 
 const page = globalThis as { clusterwidgetsBundles?: Map<string, Promise<Bundle>> };
 
@@ -84,16 +85,35 @@ const widget: AnyWidget = () => {
     async render({ model, el, host }) {
       const explorer = model.get("explorer");
       const owner = explorer ? (await host.getWidget<{ mount: Mount }>(explorer)).exports : { mount };
-      // Two views of one kind each keep their own choices.
-      const place = explorer ? `view ${model.get("_summary_class")}` : undefined;
-      const remove = await owner.mount(model.get("_name") ?? "explorer", el, place);
+      let chosen = model.get("_chosen");
+      const keep = (all: object) => {
+        chosen = all;
+        model.set("_chosen", all);
+        model.save_changes();
+      };
+      const start = () => owner.mount(model.get("_name") ?? "explorer", el, explorer && { chosen, keep });
+      let shown = start();
+      await shown;
+      // A view starts again from the choices that Python, or another copy of it, has made.
+      const follow = () => {
+        if (JSON.stringify(model.get("_chosen")) === JSON.stringify(chosen)) return;
+        chosen = model.get("_chosen");
+        shown = shown.then((remove) => {
+          remove();
+          return start();
+        });
+      };
+      model.on("change:_chosen", follow);
+      follow();
       const leave = announce(model);
-      // The text summary, an output of its own, is for pages that cannot show the widget.
+      // The summary and the picture after it, outputs of their own, are for pages that cannot show the widget.
       const summary = `.${model.get("_summary_class")}`;
       const style = el.appendChild(document.createElement("style"));
-      style.textContent = `${summary}, .jp-OutputArea-child:has(> * > ${summary}) { display: none !important; }`;
+      const output = (what: string) => `.jp-OutputArea-child:has(> * > ${what})`;
+      style.textContent = `${summary}, ${output(summary)}, ${output(`${summary}.cw-pictured`)} + * { display: none !important; }`;
       return () => {
-        remove();
+        model.off("change:_chosen", follow);
+        shown.then((remove) => remove());
         style.remove();
         leave();
       };

@@ -2,9 +2,7 @@
 
 import { button } from "../draw/controls";
 import { fill } from "../draw/dom";
-import { LIGHT } from "../draw/theme";
 import { figureOf } from "../figures/figure";
-import { mountsOf } from "../figures/mounted";
 import { Clustering } from "../model/clustering";
 import type { Host } from "../model/host";
 import { unpack } from "../model/packing";
@@ -12,6 +10,7 @@ import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "../model/pa
 import type { Picture } from "../model/picture";
 import { Store } from "../model/store";
 import { mount } from "../views/mount";
+import { VIEWS } from "../views/registry";
 
 interface Answer {
   name: string;
@@ -31,6 +30,8 @@ interface Page {
   /** The saved cut comes first. */
   cuts: { cut: CutPayload; score: CutScore; answers: Answer[] }[];
 }
+
+const REPORT_WIDTH = 680;
 
 /** Views do without these, rather than complain. */
 const OPTIONAL = ["score", "tile", "matrix"];
@@ -71,7 +72,7 @@ function open(page: Page): Store {
   const store: Store = new Store(host);
   const ofCuts = new Map<string, Answer[]>();
   store.load(page.scene, page.scores, page.cuts[0].cut);
-  store.restore(page.display);
+  store.showPicture(page.display);
   for (const { cut, score, answers } of page.cuts.toReversed()) {
     const clustering = new Clustering(store.scene, cut.k, cut);
     store.scores.add(clustering, score);
@@ -94,13 +95,16 @@ function showExplorer(store: Store, saved: CutPayload, element: HTMLElement): vo
 
 /** A report's figures are still, as they must agree with its text, and are vectors, to print sharply. */
 async function showFigure(store: Store, element: HTMLElement): Promise<void> {
-  const unmount = mount(element.dataset.figure as string, store, element);
-  await new Promise((done) => setTimeout(done, 20));
-  const view = element.querySelector(".cw-view") as HTMLElement;
-  view.style.height = element.dataset.height ?? "";
-  const refusal = view.querySelector(".cw-notice:not([hidden])")?.textContent;
-  const content = refusal ? `Not drawn: ${refusal}` : figureOf(mountsOf(store)[0], view, LIGHT, false);
-  unmount();
+  const order = {
+    build: VIEWS[element.dataset.figure as string],
+    chosen: {},
+    width: REPORT_WIDTH,
+    caption: false,
+  };
+  const content = await figureOf(store, order).then(
+    ({ svg }) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement,
+    (error: Error) => `Not drawn: ${error.message}`,
+  );
   fill(element, content);
 }
 

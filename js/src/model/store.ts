@@ -1,7 +1,7 @@
 import { annotationGrouping, Clustering, type Grouping } from "./clustering";
-import type { Host, Refusal } from "./host";
-import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "./payload";
-import { type Chosen, type Display, type Picture, USUAL_DISPLAY } from "./picture";
+import { type Host, newLane, type Refusal } from "./host";
+import type { Annotation, CutPayload, CutScore, ScenePayload, ScoreTable } from "./payload";
+import { type Chosen, type Display, displayIn, type Picture, reporting, USUAL_DISPLAY } from "./picture";
 import { Scene } from "./scene";
 import { Scores } from "./scores";
 import { Selection } from "./selection";
@@ -47,9 +47,9 @@ export class Store {
   /** The k that the indices voted for, once a view has asked them. */
   votedK: number | null = null;
   viewport: Span = [0, 1];
-  display = USUAL_DISPLAY;
   status: Status = { progress: null, error: null, configuring: false, steps: [0, 0] };
   private readonly listeners = new Set<{ topics: Topic[]; call: () => void }>();
+  private ownDisplay = USUAL_DISPLAY;
   private views: Record<string, Chosen> = {};
   private wantsExact = false;
   private configurations = 0;
@@ -98,6 +98,7 @@ export class Store {
     this.viewport = [0, payload.n];
     this.status = { ...this.status, error: null };
     this.emit("scene");
+    this.fetchAnnotations(this.ownDisplay);
     this.fetchScoreSoon();
   }
 
@@ -244,32 +245,78 @@ export class Store {
     return this.viewport[1] - this.viewport[0] < this.scene.n - 1e-6;
   }
 
+  get display(): Display {
+    return this.ownDisplay;
+  }
+
   setDisplay(change: Partial<Display>): void {
-    this.display = { ...this.display, ...change };
+    this.ownDisplay = { ...this.ownDisplay, ...change };
     this.emit("display");
     this.sharePicture();
   }
 
-  /** One view's choices, each of which is kept as it is assigned. A second copy of the view starts from them. */
-  choicesAt(place: string): Chosen {
-    const set = (chosen: Chosen, key: string, value: unknown) => {
-      chosen[key] = value;
-      this.views = { ...this.views, [place]: { ...chosen } };
-      this.sharePicture(false);
-      return true;
+  /** This store for a single view, whose display is among its own choices. */
+  displayedBy(chosen: Chosen, signal: AbortSignal): Store {
+    const own = {
+      display: displayIn(chosen),
+      setDisplay: (change: Partial<Display>) => {
+        own.display = displayIn(Object.assign(chosen, change));
+        this.emit("display");
+      },
     };
-    return new Proxy({ ...this.views[place] }, { set });
+    this.on([], () => this.fetchAnnotations(own.display), signal);
+    this.fetchAnnotations(own.display);
+    return new Proxy(this, { get: (store, key, view) => Reflect.get(key in own ? own : store, key, view) });
   }
 
-  /** For a scene that no view shows yet. */
-  restore({ zoom, views = {}, ...display }: Picture): void {
-    [this.display, this.views] = [{ ...USUAL_DISPLAY, ...display }, views];
+  /** This store as it is now, for a figure: it never changes, and nothing is hovered. */
+  still(host: Host): Store {
+    const status = { ...this.status, error: null, progress: null };
+    const apart = { host, status, hover: null, listeners: new Set(), ownDisplay: this.display };
+    const copy: Store = Object.assign(new Store(host), this, apart);
+    copy.fetchAnnotations(copy.display);
+    return copy;
+  }
+
+  /** Python may name any column, and a scene comes with only a few. */
+  private fetchAnnotations({ colorBy, strips }: Display): void {
+    const { scene } = this;
+    const held = (name: string) => scene.payload.annotations.some((each) => each.name === name);
+    const names = [colorBy ?? [], strips ?? []].flat().filter((name) => !held(name));
+    if (!names.length || !this.host.hasPython) return;
+    this.request<{ annotations: Annotation[] }>("annotations", { names }, newLane("annotations")).then(
+      (sent) => {
+        if (!sent) return;
+        scene.payload.annotations.push(...sent.annotations.filter(({ name }) => !held(name)));
+        this.emit("display");
+      },
+    );
+  }
+
+  /** The choices of some of the explorer's views. With a `signal`, they follow those that Python makes. */
+  choicesAt(place: string, signal?: AbortSignal): Chosen {
+    const chosen = reporting(this.views[place], (all) => {
+      this.views = { ...this.views, [place]: all };
+      this.sharePicture(false);
+    });
+    const follow = () => {
+      for (const [key, value] of Object.entries(this.views[place] ?? {}))
+        Reflect.defineProperty(chosen, key, { value, writable: true, enumerable: true });
+    };
+    if (signal) this.on(["display"], follow, signal);
+    return chosen;
+  }
+
+  showPicture({ zoom, views = {}, ...display }: Picture): void {
+    [this.ownDisplay, this.views] = [displayIn(display), views];
+    this.fetchAnnotations(this.display);
     if (zoom) this.view(...zoom);
+    this.emit("display");
   }
 
   private sharePicture(settled = true): void {
-    const { display, views } = this;
-    this.host.share("display", { ...display, views, zoom: this.isZoomed ? this.viewport : null }, settled);
+    const { ownDisplay, views } = this;
+    this.host.share("display", { ...ownDisplay, views, zoom: this.isZoomed ? this.viewport : null }, settled);
   }
 
   setStatus(change: Partial<Status>): void {

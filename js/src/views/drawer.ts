@@ -1,6 +1,7 @@
 import { refill } from "../draw/controls";
 import { fill, h } from "../draw/dom";
 import { type Context, follow, succession } from "../draw/plot";
+import { shown } from "../figures/on-show";
 import { PAGES, type Page, VIEWS } from "./registry";
 
 /** Further views under the explorer. One exists, and costs anything, only while its page is open. */
@@ -33,8 +34,8 @@ export function drawer(context: Context): HTMLElement {
     const suited = pages.find((page) => page.views[0] === chosen.page) ?? null;
     if (suited !== open) {
       open = suited;
-      const inner = renew(store.choicesAt(`${context.place} ${chosen.page}`));
-      fill(content, ...(open?.views ?? []).map((name) => VIEWS[name](inner)));
+      const inner = renew(store.choicesAt(`explorer ${chosen.page}`));
+      fill(content, ...(open?.views ?? []).map((name) => shown(VIEWS[name], inner)));
     }
     const firsts = pages.filter((page) => pages.find(({ tab }) => tab === page.tab) === page);
     refill(

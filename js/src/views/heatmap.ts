@@ -1,8 +1,7 @@
 import { paintColorBar } from "../draw/axes";
-import { bitmap } from "../draw/canvas-painter";
+import { Bitmap } from "../draw/bitmap";
 import { h } from "../draw/dom";
 import { formatNumber } from "../draw/format";
-import { roomForNames } from "../draw/names";
 import { Oriented } from "../draw/oriented";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
@@ -13,7 +12,7 @@ import { NOISE } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Tile } from "../model/payload";
 import type { Span } from "../model/store";
-import { LEAVES_RIGHT, LeafAxis, leavesLeft } from "./parts/leaves";
+import { LEAVES_RIGHT, LeafAxis, leavesLeft, lengthToName } from "./parts/leaves";
 import { followViewport } from "./parts/tiles";
 import { moveAlongLeaves } from "./parts/zoom";
 
@@ -37,10 +36,10 @@ function colorRange({ values, unit }: Tile): Span {
   return [high > low ? Math.max(low - (high - low) / 4, 0) : 0, high || unit];
 }
 
-function tileImage(tile: Tile, [low, high]: Span, theme: Theme): HTMLCanvasElement {
+function tileImage(tile: Tile, [low, high]: Span, theme: Theme): Bitmap {
   const side = tile.slots.length;
   const colors = ramp(theme.distances);
-  return bitmap(side, side, (pixels) => {
+  return new Bitmap(side, side).write((pixels) => {
     for (let row = 0, cell = 0; row < side; row++) {
       pixels[row * side + row] = colors[0];
       for (let column = row + 1; column < side; column++) {
@@ -59,12 +58,15 @@ export function heatmap(context: Context, rowSpan = defaultRowSpan, alone = true
     { topics: ["cut", "viewport", "selection", "hover"], paint: paintClusters },
   ]);
   const rangeOf = memo(colorRange);
+  const gutter = () => {
+    if (!context.forPrint) return NAMES_GUTTER;
+    return new LeafAxis(context, ...rowSpan(plot)).names(NAMES_GUTTER)?.room ?? 0;
+  };
+  plot.wishes = alone
+    ? { width: () => lengthToName(store) + 150, height: (width) => 0.84 * width }
+    : { height: () => 300 };
   const axes = (): [LeafAxis, LeafAxis] => [
-    new LeafAxis(
-      context,
-      leavesLeft(store),
-      plot.width - LEAVES_RIGHT - (alone ? roomForNames(NAMES_GUTTER) : 0),
-    ),
+    new LeafAxis(context, leavesLeft(store), plot.width - LEAVES_RIGHT - (alone ? gutter() : 0)),
     new LeafAxis(context, ...rowSpan(plot)),
   ];
   const tiles = followViewport<Tile>(context, plot, {

@@ -9,7 +9,7 @@ import type { Target, TipLine } from "../draw/target";
 import { Clustering } from "../model/clustering";
 import { memo } from "../model/memo";
 import type { Scene } from "../model/scene";
-import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis } from "./parts/leaves";
+import { LEAVES_LEFT, LEAVES_RIGHT, LeafAxis, wishToName } from "./parts/leaves";
 import { section } from "./parts/section";
 import { moveAlongLeaves, zoomButtons } from "./parts/zoom";
 
@@ -29,6 +29,8 @@ export function icicle(context: Context): HTMLElement {
   const cutsOf = memo((scene: Scene, first: number, last: number) =>
     Array.from({ length: last - first + 1 }, (_, i) => new Clustering(scene, first + i)),
   );
+
+  plot.wishes = wishToName(store, horizontal, 60);
 
   function layout() {
     const [breadth, depth] = alongTree({ x: plot.width, y: plot.height }, horizontal());

@@ -34,20 +34,15 @@ export function outputs(context: Context): HTMLElement {
         cell.style.minWidth = "140px";
       };
       const disc = (text: string) => clusterDisc(store.clustering, Number(text) - 1);
-      const headings = table.headings.map((text) => text.replace(/_(of|by)_/, " $1 "));
       const note = cut && h("small", {}, "The first part; ex.partition.tables() has it all.");
       return h(
         "div",
         {},
         h("b", {}, title),
-        dataTable(
-          title,
-          { ...table, headings },
-          {
-            decorate,
-            rowHeading: byCluster ? disc : undefined,
-          },
-        ),
+        dataTable(title, table, {
+          decorate,
+          rowHeading: byCluster ? disc : undefined,
+        }),
         note,
       );
     });

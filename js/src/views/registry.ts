@@ -10,9 +10,10 @@ import { findings } from "./checks/findings";
 import { controls } from "./controls/controls";
 import { dendrogram } from "./dendrogram/dendrogram";
 import { fusion } from "./fusion";
+import { grid } from "./grid";
 import { heatmap } from "./heatmap";
 import { icicle } from "./icicle";
-import { matrix } from "./matrix";
+import { matrix } from "./matrix/matrix";
 import { outputs } from "./outputs";
 import { parallel } from "./parallel/parallel";
 import { boxes } from "./profiles/boxes";
@@ -34,6 +35,7 @@ import { vote } from "./trust/vote";
 
 export const VIEWS: Record<string, (context: Context) => HTMLElement> = {
   controls,
+  grid,
   dendrogram: (context) => dendrogram(context).element,
   heatmap,
   parallel,

@@ -1,11 +1,14 @@
+import { range } from "d3-array";
 import { fill, h } from "../draw/dom";
 import { formatCount, formatNumber } from "../draw/format";
 import { beforeFrame } from "../draw/frame";
 import { nameLabels } from "../draw/names";
 import type { Context } from "../draw/plot";
+import { type Cell, dataTable } from "../draw/table";
 import { textWidth } from "../draw/text";
 import { newLane } from "../model/host";
-import { section } from "./parts/section";
+import type { Store } from "../model/store";
+import { section, subtitle } from "./parts/section";
 
 /** Cluster 1 and 2, coefficient, the stages at which each first appears, and the next stage. */
 interface Page {
@@ -13,6 +16,7 @@ interface Page {
   names: [string[], string[]];
 }
 
+const TITLE = "Agglomeration schedule";
 const HEADINGS = ["Stage", "Clusters", "Cluster 1", "Cluster 2", "Coefficient", "1 from", "2 from", "Next"];
 const EXPLANATIONS = [
   "",
@@ -28,8 +32,42 @@ const ROW_HEIGHT = 22;
 const PAGE_ROWS = 500;
 const FONT = { size: 12 };
 
+/** The page that holds the last stages, or the one that many pages before it. */
+function pageAt({ scene }: Store, index: number) {
+  const end = scene.n - 1 - index * PAGE_ROWS;
+  const first = Math.max(end - PAGE_ROWS, 0);
+  return { first, count: end - first };
+}
+
+function printed({ store }: Context): HTMLElement {
+  const { first, count } = pageAt(store, 0);
+  const body = h("div");
+  store.request<Page>("schedule", { first, count }).then((page) => {
+    if (!page) return;
+    const stages = range(first + 1, first + count + 1);
+    const columns = page.columns.map((column, i) =>
+      Array.from(column, (value, at) =>
+        i < 2 && store.scene.payload.names ? `${value} ${page.names[i][at]}` : value,
+      ),
+    );
+    const [corner, ...headings] = HEADINGS;
+    const table = {
+      corner,
+      headings,
+      index: stages.map(formatCount),
+      columns: [stages.map((stage) => store.scene.n - stage), ...columns],
+    };
+    const decorate = (cell: HTMLElement, value: Cell, _: number, column: number) =>
+      typeof value === "number" && fill(cell, column === 3 ? formatNumber(value, 5) : String(value));
+    fill(body, dataTable(TITLE, table, { decorate }));
+  });
+  return section("schedule", TITLE, [subtitle(first ? `The last ${count} stages` : "")], body);
+}
+
 /** Only the stages in view exist as elements. The last pages come first, as cuts are usually there. */
-export function schedule({ store, signal }: Context): HTMLElement {
+export function schedule(context: Context): HTMLElement {
+  if (context.forPrint) return printed(context);
+  const { store, signal } = context;
   const lane = newLane("schedule");
   const pages = new Map<number, Page | null>();
   const rows = h("div", { role: "rowgroup" });
@@ -39,7 +77,7 @@ export function schedule({ store, signal }: Context): HTMLElement {
   const onscroll = () => beforeFrame(showRows);
   const scroller = h(
     "div",
-    { class: "cw-schedule", role: "table", "aria-label": "Agglomeration schedule", tabindex: 0, onscroll },
+    { class: "cw-schedule", role: "table", "aria-label": TITLE, tabindex: 0, onscroll },
     h("div", { role: "row" }, ...headings),
     rows,
   );
@@ -48,11 +86,10 @@ export function schedule({ store, signal }: Context): HTMLElement {
   function lookUp(k: number): [Page | null | undefined, number] {
     const stages = store.scene.n - 1;
     const index = Math.floor((k - 1) / PAGE_ROWS);
-    const end = stages - index * PAGE_ROWS;
-    const first = Math.max(end - PAGE_ROWS, 0);
+    const { first, count } = pageAt(store, index);
     if (!pages.has(index)) {
       pages.set(index, null);
-      store.request<Page>("schedule", { first, count: end - first }, `${lane} ${index}`).then((page) => {
+      store.request<Page>("schedule", { first, count }, `${lane} ${index}`).then((page) => {
         if (!page) return;
         pages.set(index, page);
         beforeFrame(showRows);
@@ -116,5 +153,5 @@ export function schedule({ store, signal }: Context): HTMLElement {
   rows.addEventListener("pointerleave", () => store.hoverRows());
   store.on([], () => pages.clear(), signal);
   store.on(["cut"], () => beforeFrame(followCut), signal);
-  return section("schedule", "Agglomeration schedule", [], scroller);
+  return section("schedule", TITLE, [], scroller);
 }

@@ -26,6 +26,8 @@ export function silhouette(context: Context, rowSpan = defaultRowSpan): HTMLElem
     { topics: ["cut", "scores", "viewport", "hover"], paint: paintHover },
   ]);
 
+  if (rowSpan !== defaultRowSpan) plot.wishes = { height: () => 0 };
+
   const layOut = memo((..._inputs: unknown[]) => {
     const score = store.scores.of(store.clustering);
     if (!score?.widths || score.silhouette === null) return null;

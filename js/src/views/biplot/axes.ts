@@ -17,7 +17,7 @@ interface AxisChoice {
   leafOrder?: true;
 }
 
-const KEY = "biplot axes";
+const KEYS = ["x", "y"];
 /** A menu lists at most this many columns of each group; the others are found by name. */
 const MOST_LISTED = 1000;
 
@@ -36,7 +36,8 @@ export class BiplotAxes {
     this.late = new LateColumns(context.store, () => {
       // UMAP takes long, so one that was cancelled or refused must not start again with the next scene.
       const isOffered = this.scene.payload.components.umap && context.store.host.hasPython;
-      if (isOffered && this.chosen[0]?.umap !== undefined && !this.showsUmap) context.chosen[KEY] = null;
+      if (isOffered && this.chosen[0]?.umap !== undefined && !this.showsUmap)
+        Object.assign(context.chosen, { x: null, y: null });
       changed();
     });
   }
@@ -47,7 +48,7 @@ export class BiplotAxes {
 
   /** Null until the user chooses. */
   private get chosen(): (AxisChoice | null)[] {
-    return [0, 1].map((axis) => (this.context.chosen[KEY] as AxisChoice[] | undefined)?.[axis] ?? null);
+    return KEYS.map((key) => (this.context.chosen[key] as AxisChoice | undefined) ?? null);
   }
 
   get columnNames(): string[] {
@@ -124,7 +125,7 @@ export class BiplotAxes {
     if (choice.umap !== undefined) other = { umap: 1 - choice.umap };
     else if (other?.umap !== undefined)
       other = this.showsUmap ? { component: choice.component === 0 ? 1 : 0 } : null;
-    this.context.chosen[KEY] = axis ? [other, choice] : [choice, other];
+    Object.assign(this.context.chosen, { [KEYS[axis]]: choice, [KEYS[1 - axis]]: other });
     this.late.retry();
     this.changed();
   }

@@ -35,7 +35,7 @@ const FIND = { value: null, label: "Find a column…" };
 export function biplot(context: Context): HTMLElement {
   const { store, chosen } = context;
   const axes = new BiplotAxes(context, update);
-  const showsNames = () => Boolean(chosen["biplot names"] ?? store.scene.slots <= FEW_NAMES);
+  const showsNames = () => Boolean(chosen.labels ?? store.scene.slots <= FEW_NAMES);
   const outlines = menuChoice(context, "Outlines", { options: OUTLINES, changed: () => plot.repaint() });
   let lasso: number[] = [];
   const plot: Plot = new Plot(context, "Biplot", [
@@ -62,9 +62,12 @@ export function biplot(context: Context): HTMLElement {
     const marks: RowMarks = {
       width,
       height,
-      mostShapes: 500,
+      mostShapes: context.forPrint ? 5000 : 500,
       shape: (painter, slot, fill, alpha) =>
-        painter.circle(x[slot], y[slot], Math.max(radius(x.length), 2), { fill, alpha: 0.88 * alpha }),
+        painter.circle(x[slot], y[slot], Math.max(radius(x.length), x.length > 500 ? 1.3 : 2), {
+          fill,
+          alpha: 0.88 * alpha,
+        }),
       trace: (density, slot, rows) => density.dot(slot, x[slot], y[slot], radius(rows)),
       ink: (rows) => [rows > 10_000 ? 0.4 : 0.65, Math.max(rows / 1000, 4)],
     };
@@ -193,7 +196,7 @@ export function biplot(context: Context): HTMLElement {
       !busy.hidden && (axes.showsUmap ? "Working out UMAP…" : "Working…"),
     );
     const toggleNames = () => {
-      chosen["biplot names"] = !showsNames();
+      chosen.labels = !showsNames();
       update();
     };
     const names = button("Aa", toggleNames, "Row labels");
@@ -201,10 +204,9 @@ export function biplot(context: Context): HTMLElement {
     refill(
       tools,
       h("h3", {}, axes.showsUmap ? "UMAP" : title),
-      ...["Horizontal axis", "Vertical axis"].map(axisMenu),
-      outlines.element,
-      colorMenu(store),
-      names,
+      ...(context.forPrint
+        ? []
+        : [...["Horizontal axis", "Vertical axis"].map(axisMenu), outlines.element, colorMenu(store), names]),
     );
     refill(legends, colorLegend(store));
     plot.repaint();

@@ -7,9 +7,8 @@ import { dataTable, type Table } from "../../draw/table";
 import { rampColor, tint } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
 import { menuChoice } from "../parts/choice";
-import { panes, section } from "../parts/section";
+import { panes, section, someOf } from "../parts/section";
 import { RULES, type Scree, screePlot } from "./scree";
-import { someOf } from "./shared";
 
 interface Loadings {
   table: Table;

@@ -8,9 +8,8 @@ import { clamp } from "../../draw/scale";
 import { dataTable } from "../../draw/table";
 import { rampColor } from "../../draw/theme";
 import { followAnswer } from "../parts/answer";
-import { panes, section } from "../parts/section";
+import { panes, section, someOf, subtitle } from "../parts/section";
 import { leaveColumnOut } from "./leaving-out";
-import { someOf } from "./shared";
 
 /** Square matrices, row after row, with the variables in cluster order. */
 interface Correlations {
@@ -52,6 +51,10 @@ export function correlogram(context: Context): HTMLElement {
     const spare = plot.width - gutter - top * 0.7 - cell * names.length;
     return { left: gutter + spare / 2, top, cell, gutter };
   }
+
+  const side = () =>
+    (answer.value?.names.length ?? 0) * (answer.value && answer.value.names.length > 24 ? 12 : 30);
+  plot.wishes = { width: () => side() + 200, height: (width) => clamp(side() + 140, 300, width - 60) };
 
   function paint(painter: Painter): void {
     if (!answer.value) return;
@@ -153,7 +156,7 @@ export function correlogram(context: Context): HTMLElement {
     });
   }
 
-  const [some, adequacy] = [h("span"), h("div", { class: "cw-fill cw-adequacy" })];
+  const [some, adequacy] = [subtitle(), h("div", { class: "cw-fill cw-adequacy" })];
   function update(): void {
     const found = answer.value;
     fill(some, found && (someOf(found.names.length, found.of) || "Pearson’s r, in cluster order"));

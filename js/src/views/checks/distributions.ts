@@ -12,9 +12,8 @@ import { dataTable, type Table } from "../../draw/table";
 import type { Target, TipLine } from "../../draw/target";
 import { textWidth } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
-import { panes, section } from "../parts/section";
+import { panes, section, someOf, subtitle } from "../parts/section";
 import { excludeRows } from "./leaving-out";
-import { someOf } from "./shared";
 
 interface Distributions {
   summary: Table;
@@ -52,6 +51,9 @@ export function distributions(context: Context): HTMLElement {
     }));
     return { rows, short: shortener(names, gutter - 6), step };
   }
+
+  const heightAt = (step: number) => () => step * Math.max(answer.value?.boxes.length ?? 0, 2);
+  plot.wishes = { least: heightAt(LEAST_ROW), height: heightAt(32) };
 
   function paint(painter: Painter): void {
     const { theme } = context;
@@ -107,7 +109,7 @@ export function distributions(context: Context): HTMLElement {
     const chosen = Array.from(store.selection?.slots ?? [], (slot) => store.scene.payload.ids[slot]);
     excludeRows(store, [...(answer.value?.excluded ?? []), ...chosen]);
   });
-  const [hint, some] = [h("span"), h("span")];
+  const [hint, some] = [h("span"), subtitle()];
   function showSelection(): void {
     // In a sample, a selected branch has rows that the browser cannot name.
     const { slots = [], rows = slots.length } = store.selection ?? {};

@@ -6,7 +6,7 @@ import type { Context } from "../../draw/plot";
 import { Selection } from "../../model/selection";
 import { followAnswer } from "../parts/answer";
 import { typicalNames } from "../parts/rows";
-import { section } from "../parts/section";
+import { section, subtitle } from "../parts/section";
 import { excludeRows, leaveColumnOut, useColumn } from "./leaving-out";
 
 interface Finding {
@@ -35,8 +35,8 @@ const NAME_IN_BUTTON = 145;
 
 export function findings(context: Context): HTMLElement {
   const { store } = context;
-  const tally = h("span");
-  const leftOut = h("div", { class: "cw-offers cw-left-out" });
+  const tally = subtitle();
+  const leftOut = h("div", { class: "cw-offers cw-left-out cw-screen" });
   const list = h("div", { class: "cw-findings", role: "region", "aria-label": "Findings", tabindex: 0 });
   const answer = followAnswer<Findings>(context, { name: "findings", follows: "scene" }, update);
   const action = (text: string, act: () => void) => button(text, act, text);
@@ -75,7 +75,14 @@ export function findings(context: Context): HTMLElement {
     return h(
       "div",
       { class: "cw-finding", "data-level": level },
-      h("b", {}, h("i", { role: "img", "aria-label": level }, MARKS[level]), name),
+      h(
+        "b",
+        {},
+        h("i", { class: "cw-screen", role: "img", "aria-label": level }, MARKS[level]),
+        name,
+        context.forPrint && level === "warning" && " (warning)",
+      ),
+
       h("div", {}, ...entries, more),
     );
   }
@@ -99,7 +106,7 @@ export function findings(context: Context): HTMLElement {
   function update(): void {
     const all = answer.value;
     // The button that was pressed is about to go, and the keyboard would lose its place with it.
-    if (element.querySelector(":focus")) list.focus({ preventScroll: true });
+    if (element.isConnected && element.querySelector(":focus")) list.focus({ preventScroll: true });
     const groups = new Map<string, Finding[]>();
     for (const each of all?.findings ?? []) {
       const key = each.level + each.topic;

@@ -19,6 +19,7 @@ export function leaveColumnOut(store: Store, column: number, text: string): HTML
   const { columns } = store.scene.payload.header;
   const label = `Leave out ${columns[column].name}`;
   const element = button(text, () => useColumn(store, column, false), label);
+  element.className = "cw-screen";
   element.disabled = columns.filter(({ used }) => used).length < 2;
   return element;
 }

@@ -40,6 +40,19 @@ export function screePlot(
     ];
   }
 
+  /** On screen, the rules' buttons are their key. */
+  function paintRules(painter: Painter, { retained }: Scree, x: number, top: number): void {
+    const { theme } = context;
+    RULES.filter(({ rule }) => retained[rule] !== undefined).forEach(
+      ({ rule, label, dash, color }, place) => {
+        const y = top + 15 * place;
+        if (dash) painter.path([x, y, x + 22, y], { stroke: color(theme), width: 1.3, dash });
+        else painter.circle(x + 11, y, 5, { stroke: theme.text, width: 1.2 });
+        painter.text(`${label}: ${retained[rule]}`, x + 28, y, { color: theme.text, halo: theme.background });
+      },
+    );
+  }
+
   function paint(painter: Painter): void {
     const { theme } = context;
     const { scree, count } = state();
@@ -56,6 +69,7 @@ export function screePlot(
         if (dash && line) painter.path(points(line), { stroke: color(theme), width: 1.3, dash });
       }
     });
+    if (context.forPrint) paintRules(painter, scree, across.to - 170, up.to + 12);
     painter.path(points(lines.eigenvalue), { stroke: theme.accent, width: 2 });
     lines.eigenvalue.forEach((value, i) => {
       const [x, y] = [across.pixel(i + 1), up.pixel(value)];

@@ -4,9 +4,9 @@ import { button, checkbox, dropdown, menu } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
 import { LIGHT } from "../../draw/theme";
-import { figureOf, titleOf } from "../../figures/figure";
+import { figureOf } from "../../figures/figure";
 import { download, pngFile, svgFile } from "../../figures/files";
-import { mountsOf } from "../../figures/mounted";
+import { onShow } from "../../figures/on-show";
 import type { Store } from "../../model/store";
 
 /** As in `export/table.py`. */
@@ -17,15 +17,25 @@ function row(label: string, ...controls: (HTMLElement | false)[]): HTMLElement {
   return h("div", attributes, h("b", {}, label), h("div", {}, ...controls));
 }
 
+function titleOf(view: HTMLElement): string {
+  if (view.matches(".cw-grid")) return "Whole figure";
+  return view.querySelector("h3")?.textContent ?? view.querySelector("canvas")?.ariaLabel ?? "Figure";
+}
+
 /** The figures around this menu or, if it stands alone, all that show the same clusters. */
-function figuresNear(store: Store, anchor: HTMLElement) {
-  const found = mountsOf(store).flatMap((mounted) =>
-    [...mounted.root.querySelectorAll<HTMLElement>(".cw-grid, .cw-view")]
-      .filter((view) => view.offsetWidth > 0)
-      .map((view) => ({ mounted, view })),
-  );
-  const own = found.filter(({ mounted }) => mounted.root.contains(anchor));
-  return own.length ? own : found;
+function figuresNear({ host }: Store, anchor: HTMLElement) {
+  const all = onShow(host);
+  const found = all
+    .flatMap((each) => {
+      const parts = [...each.element.querySelectorAll<HTMLElement>(".cw-view")];
+      const own = parts.filter((part) => all.every(({ element }) => element !== part));
+      const whole = each.element.matches(".cw-grid, .cw-view:not(.cw-panes)") ? [each.element] : [];
+      return [...whole, ...own].map((view) => ({ ...each, view }));
+    })
+    .filter(({ view }) => view.offsetWidth > 0)
+    .sort((a, b) => (a.view.compareDocumentPosition(b.view) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  const near = found.filter(({ view }) => view.closest(".cw")?.contains(anchor));
+  return near.length ? near : found;
 }
 
 export function exportMenu(context: Context): HTMLElement {
@@ -80,14 +90,19 @@ export function exportMenu(context: Context): HTMLElement {
     const current = () => figures.find(({ view }) => view === chosen) ?? figures[0];
     const picture = (format: "SVG" | "PNG") =>
       action(format, `Download ${format}`, async () => {
-        const { mounted, view } = current();
-        if (view.querySelector(".cw-notice:not([hidden])") && !view.matches(".cw-grid"))
-          return "This view has nothing to show yet.";
-        // Let the status show before the drawing holds the page up.
-        await new Promise((done) => setTimeout(done, 30));
-        const svg = figureOf(mounted, view, dark && context.theme.dark ? context.theme : LIGHT);
+        const { view, element, build, context: own } = current();
+        const { clustering } = store;
+        const figure = await figureOf(own.store, {
+          build,
+          part: view === element ? null : view.dataset.view,
+          chosen: own.chosen,
+          given: own.given,
+          theme: dark && context.theme.dark ? context.theme : LIGHT,
+          caption: true,
+        });
+        if (clustering !== store.clustering) return "Cancelled, as the clusters have changed.";
         const name = `${view.dataset.view ?? "clusters"}.${format.toLowerCase()}`;
-        return save(name, format === "SVG" ? svgFile(svg) : await pngFile(svg));
+        return save(name, format === "SVG" ? svgFile(figure) : await pngFile(figure));
       });
     const options = figures.map(({ view }, value) => ({ value, label: titleOf(view) }));
     return (

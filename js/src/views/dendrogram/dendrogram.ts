@@ -13,7 +13,15 @@ import { method } from "../method/method";
 import { branchWidth, layOutBranches, nodeNear, paintBranches, paintSegment } from "../parts/branches";
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
 import { HeightAxis } from "../parts/height-axis";
-import { LEAVES_RIGHT, LeafAxis, leavesLeft, stripAnnotations } from "../parts/leaves";
+import {
+  ANNOTATION_STRIP,
+  CLUSTER_STRIP,
+  LEAVES_RIGHT,
+  LeafAxis,
+  leavesLeft,
+  stripAnnotations,
+  wishToName,
+} from "../parts/leaves";
 import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
 import { moveAlongLeaves, zoomButtons } from "../parts/zoom";
@@ -21,8 +29,6 @@ import { rail } from "./rail";
 import { stripLegends, treeOptions } from "./style";
 import { nodeTips } from "./tips";
 
-const CLUSTER_STRIP = 14;
-const ANNOTATION_STRIP = 11;
 /** Without a tree, room is kept for the names of this many rows. */
 const NAMED_FLAT_ROWS = 60;
 
@@ -32,20 +38,20 @@ export interface Dendrogram {
   leafBounds(): Span;
 }
 
-export function dendrogram(context: Context): Dendrogram {
+/** Alone in a figure, it leaves out the rail, which is there to choose a cut by. */
+export function dendrogram(context: Context, alone = true): Dendrogram {
   const { store } = context;
   const plot: Plot = new Plot(context, "Dendrogram", [
     { topics: ["line", "viewport", "selection"], paint },
     { topics: ["hover", "viewport"], paint: paintHover },
   ]);
 
-  const layOut = memo((scene: Scene, viewport: Span, display: Display, ...size: Span) => {
+  const layOut = memo((scene: Scene, viewport: Span, display: Display, strips: number, ...size: Span) => {
     const { tree } = scene;
     const sideways = horizontal();
     const [breadth, depth] = alongTree({ x: size[0], y: size[1] }, sideways);
     const leaves = new LeafAxis(context, leavesLeft(store) - (sideways ? 6 : 0), breadth - LEAVES_RIGHT);
     const annotations = stripAnnotations(store);
-    const strips = CLUSTER_STRIP + annotations.length * ANNOTATION_STRIP;
     const room = scene.isFlat ? depth - strips - 12 : Math.min(sideways ? 150 : 92, depth * 0.32);
     const names = room > 20 ? leaves.names(room) : null;
     const foot = Math.max(strips + (names ? names.room + 8 : 0) + 4, sideways ? 56 : 20);
@@ -54,7 +60,7 @@ export function dendrogram(context: Context): Dendrogram {
     const segments = scene.isFlat ? [] : layOutBranches(tree, leaves, heights);
     return { depth, tree, leaves, names, annotations, heights, segments, namesAt: base + strips + 7 };
   });
-  const layout = () => layOut(store.scene, store.viewport, store.display, plot.width, plot.height);
+  const layout = () => layOut(store.scene, store.viewport, store.display, strips(), plot.width, plot.height);
   const horizontal = () => store.isHorizontal;
   const placeHandle = addCutHandle(context, plot, () => layout().heights, { horizontal });
   const side = rail(context, () => layout().heights);
@@ -103,21 +109,14 @@ export function dendrogram(context: Context): Dendrogram {
 
   function paintStrips(on: Oriented): void {
     const { leaves, heights, annotations } = layout();
-    let v = heights.base + 2 + CLUSTER_STRIP;
+    const v = heights.base + 2 + CLUSTER_STRIP;
     leaves.paintClusterStrip(on, heights.base + 2, v);
-    for (const { name, groups, colors } of annotations) {
-      const [v0, v1] = [v + 2, v + ANNOTATION_STRIP];
-      leaves.eachRun(
-        (start) => groups[store.scene.slotAt(start)],
-        (from, to, group) => on.rect(from, to, v0, v1, colors[group]),
-      );
-      const turned = on.horizontal
-        ? ({ rotate: -90, align: "left" } as const)
-        : ({ align: "right" } as const);
+    const turned = on.horizontal ? ({ rotate: -90, align: "left" } as const) : ({ align: "right" } as const);
+    leaves.paintAnnotations(on, annotations, v).forEach((middle, place) => {
+      const { name } = annotations[place];
       const style = { color: context.theme.muted, size: 9.5, whole: name, ...turned };
-      on.text(fitted(name, leaves.from - 6, style), leaves.from - 4, (v0 + v1) / 2, style);
-      v = v1;
-    }
+      on.text(fitted(name, leaves.from - 6, style), leaves.from - 4, middle, style);
+    });
   }
 
   function paintTree(on: Oriented): void {
@@ -125,7 +124,7 @@ export function dendrogram(context: Context): Dendrogram {
     const { leaves, heights } = layout();
     const { clustering, isStraight } = store;
     const line = heights.ofCut(store.k, store.height);
-    paintHeightAxis(on, on.painter.forPrint && !isStraight ? Infinity : line);
+    paintHeightAxis(on, context.forPrint ? Infinity : line);
     if (store.display.boxes) {
       leaves.eachCluster((from, to, group) => {
         if (group === NOISE) return;
@@ -140,6 +139,15 @@ export function dendrogram(context: Context): Dendrogram {
     paintNodeMarks(on);
     if (isStraight) paintCutLine(on, leaves.from, leaves.to + LEAVES_RIGHT, line, theme);
     placeHandle();
+    if (context.forPrint && isStraight) {
+      const style = {
+        color: theme.text,
+        size: 10,
+        align: on.horizontal ? "left" : "right",
+        halo: theme.background,
+      } as const;
+      on.text(`k = ${store.k}`, leaves.to, line + (on.horizontal ? 4 : line < 16 ? 8 : -8), style);
+    }
   }
 
   function paint(painter: Painter): void {
@@ -210,7 +218,19 @@ export function dendrogram(context: Context): Dendrogram {
     if (!found.slots && !isEditable(found)) store.view(...(found.leaves ?? [0, store.scene.n]));
   });
 
-  const body = h("div", { class: "cw-beside" }, plot.element, side.element);
+  const strips = () => CLUSTER_STRIP + stripAnnotations(store).length * ANNOTATION_STRIP;
+  const flatHeight = () => strips() + (store.scene.n <= NAMED_FLAT_ROWS ? 92 : 6);
+  plot.wishes = store.scene.isFlat
+    ? { height: flatHeight, least: flatHeight }
+    : wishToName(store, horizontal, 60, alone ? 400 : 320);
+  const hasRail = !context.forPrint || !(alone || horizontal() || store.scene.isFlat);
+  const columns = hasRail && "4 1";
+  const body = h(
+    "div",
+    { class: "cw-beside", "data-columns": columns },
+    plot.element,
+    hasRail && side.element,
+  );
   const options = treeOptions(context);
   const element = section(
     "dendrogram",
@@ -221,14 +241,13 @@ export function dendrogram(context: Context): Dendrogram {
     body,
   );
   follow(context, ["display"], () => {
-    const { isFlat, n, payload } = store.scene;
-    const strips = CLUSTER_STRIP + stripAnnotations(store).length * ANNOTATION_STRIP;
+    const { isFlat, payload } = store.scene;
     (element.querySelector("h3") as HTMLElement).textContent = isFlat
       ? payload.header.methodLabel
       : "Dendrogram";
     element.classList.toggle("cw-flat", isFlat);
     body.classList.toggle("cw-sideways", store.isHorizontal);
-    body.style.flex = isFlat ? `0 0 ${strips + (n <= NAMED_FLAT_ROWS ? 92 : 6)}px` : "";
+    body.style.flex = isFlat ? `0 0 ${flatHeight()}px` : "";
   });
   return {
     element,

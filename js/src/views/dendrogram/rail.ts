@@ -16,6 +16,7 @@ export function rail(context: Context, axis: () => HeightAxis): Plot {
     { topics: ["line", "scores", "viewport"], paint },
   ]);
   plot.element.classList.add("cw-rail");
+  plot.wishes = { height: () => 0 };
   plot.element.dataset.view = "rail";
 
   function paint(painter: Painter): void {

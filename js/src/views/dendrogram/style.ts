@@ -4,6 +4,7 @@ import { type Context, follow } from "../../draw/plot";
 import type { Display } from "../../model/picture";
 import { stripAnnotations } from "../parts/leaves";
 import { legend } from "../parts/rows";
+import { stripChoices } from "../parts/strips";
 
 const HEIGHT_SCALES: { value: Display["heightScale"]; label: string }[] = [
   { value: "linear", label: "Linear" },
@@ -16,14 +17,6 @@ export function treeOptions(context: Context): HTMLElement {
   const { store, signal } = context;
   const content = () => {
     const { display } = store;
-    const shown = () => stripAnnotations(store).map(({ name }) => name);
-    const toggle = (name: string) => (on: boolean) => {
-      const others = (store.display.strips ?? shown()).filter((other) => other !== name);
-      store.setDisplay({ strips: on ? [...others, name] : others });
-    };
-    const strips = store.scene.payload.annotations.map(({ name }) =>
-      checkbox(name, shown().includes(name), toggle(name)),
-    );
     const ofTree = [
       field(
         "Heights",
@@ -34,7 +27,7 @@ export function treeOptions(context: Context): HTMLElement {
       checkbox("Horizontal", display.horizontal, (horizontal) => store.setDisplay({ horizontal })),
       checkbox("Boxes around clusters", display.boxes, (boxes) => store.setDisplay({ boxes })),
     ];
-    return [...(store.scene.isFlat ? [] : ofTree), strips.length > 0 && h("b", {}, "Strips"), ...strips];
+    return [...(store.scene.isFlat ? [] : ofTree), ...stripChoices(store)];
   };
   const element = dropdown("Style", content, signal);
   follow(context, [], () => {

@@ -16,6 +16,8 @@ function scoresByK(context: Context): Plot {
   const { store } = context;
   const plot: Plot = new Plot(context, "WSS and silhouette by k", [{ topics: ["scores", "status"], paint }]);
 
+  plot.wishes = store.scores.table.wss.length ? { height: () => 220 } : { least: () => 0, height: () => 0 };
+
   function charts() {
     const { table } = store.scores;
     const half = plot.width / 2;

@@ -8,8 +8,9 @@ import type { Context } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import type { Column } from "../../model/scene";
 import { LateColumns } from "../parts/columns";
+import { someOf, subtitle } from "../parts/section";
 
-const [ORDER, ADDED, FIRST] = ["parallel order", "parallel added", "parallel first"];
+const [ONLY, ORDER, ADDED, FIRST] = ["variables", "parallel order", "parallel added", "parallel first"];
 
 export class Arrangement {
   readonly pager = h("span", { class: "cw-pager" });
@@ -39,10 +40,11 @@ export class Arrangement {
 
   update(): void {
     const { variables, components } = this.context.store.scene;
-    const added = this.namesAt(ADDED).flatMap((name) => this.late.named(name) ?? []);
-    const all = variables.length
-      ? [...new Set([...variables, ...added])]
-      : components.flatMap((each) => each ?? []);
+    const named = (key: string) =>
+      this.namesAt(key).flatMap((name) => this.late.named(name, key === ONLY) ?? []);
+    const only = named(ONLY);
+    const usual = variables.length ? variables : components.flatMap((each) => each ?? []);
+    const all = [...new Set([...(only.length ? only : usual), ...named(ADDED)])];
     const order = this.namesAt(ORDER);
     const place = ({ name }: Column) => (order.includes(name) ? order.indexOf(name) : order.length);
     all.sort((a, b) => place(a) - place(b));
@@ -78,8 +80,12 @@ export class Arrangement {
 
   showPager(start: number, shown: number): void {
     const { columns, pager } = this;
-    const all = Math.max(this.context.store.scene.payload.variableCount, columns.length);
+    const all = Math.max(
+      this.namesAt(ONLY).length ? 0 : this.context.store.scene.payload.variableCount,
+      columns.length,
+    );
     pager.hidden = shown === all;
+    if (this.context.forPrint) return void refill(pager, subtitle(someOf(shown, all)));
     if (pager.hidden) return;
     const turn = (text: string, label: string, by: number, disabled: boolean) => {
       const go = () => this.choose(FIRST, columns[clamp(start + by, 0, columns.length - shown)].name);

@@ -35,6 +35,10 @@ export function axesThatFit(width: number): number {
   return Math.max(Math.floor((width - LEFT - RIGHT) / LEAST_SPACING) + 1, 2);
 }
 
+export function widthForAxes(count: number): number {
+  return LEFT + RIGHT + count * LEAST_SPACING;
+}
+
 export function layOutAxes(columns: Column[], width: number, height: number): ParallelLayout {
   const names = columns.map(({ name }) => name);
   const [cos, sin] = [Math.cos((SLANT * Math.PI) / 180), Math.sin((SLANT * Math.PI) / 180)];

@@ -23,7 +23,7 @@ import {
   spread,
 } from "../parts/rows";
 import { Arrangement } from "./arrangement";
-import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes } from "./axes";
+import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes, widthForAxes } from "./axes";
 
 const GRAB = 12;
 /** With one variable, each row is a stroke across its axis. */
@@ -46,7 +46,13 @@ function spaced(wanted: number[], top: number, bottom: number): number[] {
   return placed;
 }
 
-export function parallel(context: Context): HTMLElement {
+/** The first axis that is shown, and how many are. */
+function inView({ length }: Column[], from: number, width: number): Span {
+  const shown = Math.min(axesThatFit(width), length);
+  return [clamp(from, 0, length - shown), shown];
+}
+
+export function parallel(context: Context, inGrid = false): HTMLElement {
   const { store } = context;
   const arrangement = new Arrangement(context, () => plot.repaint());
   const isEmpty = () => !arrangement.columns.length;
@@ -58,10 +64,15 @@ export function parallel(context: Context): HTMLElement {
     { topics: ["cut", "hover", "selection"], paint: paintPointer },
   ]);
   const paintRows = rowPainter(store);
+  // Laying out tells the pager what is shown, which the figure's title says.
+  const height = () => {
+    arrangement.showPager(...inView(arrangement.columns, arrangement.first, plot.width));
+    return clamp(0.5 * plot.width, 300, 420);
+  };
+  plot.wishes = { width: () => (inGrid ? 0 : widthForAxes(arrangement.columns.length)), height };
 
   const layOut = memo((columns: Column[], from: number, width: number, height: number) => {
-    const shown = Math.min(axesThatFit(width), columns.length);
-    const start = clamp(from, 0, columns.length - shown);
+    const [start, shown] = inView(columns, from, width);
     const layout = layOutAxes(columns.slice(start, start + shown), width, height);
     const { axes } = layout;
     const stops =
@@ -73,7 +84,7 @@ export function parallel(context: Context): HTMLElement {
     const marks: RowMarks = {
       width,
       height,
-      mostShapes: 200,
+      mostShapes: context.forPrint ? 600 : 200,
       shape(painter, slot, stroke, alpha, rows) {
         const strength = rows < store.scene.slots ? 0.8 : clamp(2.6 / Math.sqrt(rows), 0.25, 0.7);
         painter.path(pointsOf(slot), { stroke, alpha: alpha * strength });
@@ -251,7 +262,12 @@ export function parallel(context: Context): HTMLElement {
   const tools = h("div", { class: "cw-tools" });
   const legends = h("div", { class: "cw-legends" });
   function showTools(): void {
-    refill(tools, h("h3", {}, "Parallel coordinates"), arrangement.pager, colorMenu(store));
+    refill(
+      tools,
+      h("h3", {}, "Parallel coordinates"),
+      arrangement.pager,
+      !context.forPrint && colorMenu(store),
+    );
     refill(legends, colorLegend(store));
   }
 

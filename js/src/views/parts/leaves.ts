@@ -3,8 +3,9 @@
 import { range } from "d3-array";
 import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Oriented } from "../../draw/oriented";
-import type { Context } from "../../draw/plot";
-import { clamp, Scale } from "../../draw/scale";
+import { paper } from "../../draw/paper";
+import type { Context, Wishes } from "../../draw/plot";
+import { clamp, GappedScale } from "../../draw/scale";
 import { textWidth } from "../../draw/text";
 import { inkOn } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
@@ -15,7 +16,13 @@ import { pinpointed } from "./rows";
 export const LEAVES_LEFT = 46;
 export const LEAVES_RIGHT = 8;
 
-const SMALLEST_NAME = 7;
+export const CLUSTER_STRIP = 14;
+export const ANNOTATION_STRIP = 11;
+
+/** In pixels. A page is sharper than a screen. */
+export const smallestName = () => (paper.isUp ? 5 : 7);
+/** A figure grows to name this many leaves, or fewer if their names are only numbers. */
+const MOST_NAMED = { byName: 400, byNumber: 100 };
 const DEFAULT_STRIPS = 3;
 
 type Visit<Value> = (from: number, to: number, value: Value) => void;
@@ -32,7 +39,7 @@ export function stripAnnotations({ scene, display }: Store): Annotation[] {
   const { annotations } = scene.payload;
   const { strips } = display;
   return strips
-    ? annotations.filter(({ name }) => strips.includes(name))
+    ? strips.flatMap((name) => annotations.find((each) => each.name === name) ?? [])
     : annotations.filter(({ simple }) => simple).slice(0, DEFAULT_STRIPS);
 }
 
@@ -42,14 +49,30 @@ export function leavesLeft(store: Store): number {
   return clamp(longestOf(names, { size: 9.5 }) + 13, LEAVES_LEFT, roomForNames(LEAVES_LEFT));
 }
 
+/** The pixels along which a figure can name all the leaves in view, or 0 if they are too many. */
+export function lengthToName({ scene, viewport }: Store): number {
+  const count = viewport[1] - viewport[0];
+  return count <= MOST_NAMED[scene.payload.names ? "byName" : "byNumber"] ? count * (count > 60 ? 9 : 11) : 0;
+}
+
+/** The wishes of a plot with leaves along one side, and `margin` pixels beside them. */
+export function wishToName(store: Store, horizontal: () => boolean, margin: number, usual = 400): Wishes {
+  return {
+    width: () => (horizontal() ? 0 : lengthToName(store) + margin),
+    height: () => Math.max(horizontal() ? lengthToName(store) + margin : 0, usual),
+  };
+}
+
 /** The leaves in view, laid between two pixels. */
-export class LeafAxis extends Scale {
+export class LeafAxis extends GappedScale {
   constructor(
     private readonly context: Context,
     from: number,
     to: number,
+    gapsAt?: number[],
+    gap?: number,
   ) {
-    super(...context.store.viewport, from, to);
+    super(context.store.viewport, from, to, gapsAt, gap);
   }
 
   /**
@@ -57,7 +80,7 @@ export class LeafAxis extends Scale {
    * cost follows the pixels.
    */
   eachRun<Value>(valueIn: (start: number, end: number) => Value, visit: Visit<Value>): void {
-    const stride = Math.max(1, Math.floor(0.5 / this.step));
+    const stride = Math.max(1, Math.floor((paper.isUp ? 0.25 : 0.5) / this.step));
     const last = Math.ceil(this.max - 1e-6);
     let runStart = Math.floor(this.min);
     let value = valueIn(runStart, Math.min(runStart + stride, last));
@@ -93,6 +116,19 @@ export class LeafAxis extends Scale {
     );
   }
 
+  /** One strip an annotation, from `v` on. Returns where each lies. */
+  paintAnnotations(on: Oriented, annotations: Annotation[], v: number): number[] {
+    const { scene } = this.context.store;
+    return annotations.map(({ groups, colors }, place) => {
+      const [v0, v1] = [v + place * ANNOTATION_STRIP + 2, v + (place + 1) * ANNOTATION_STRIP];
+      this.eachRun(
+        (start) => groups[scene.slotAt(start)],
+        (from, to, group) => on.rect(from, to, v0, v1, colors[group]),
+      );
+      return (v0 + v1) / 2;
+    });
+  }
+
   /** Fade the leaves that are not selected, and mark a few that are too thin to see. */
   veilUnselected(on: Oriented, v0: number, v1: number, alpha = 0.72): void {
     const { scene, selection } = this.context.store;
@@ -125,7 +161,7 @@ export class LeafAxis extends Scale {
   /** The names in view, or null if they would overlap. */
   names(longest: number): LeafNames | null {
     const { scene } = this.context.store;
-    if (this.step < SMALLEST_NAME || scene.isSample) return null;
+    if (this.step < smallestName() || scene.isSample) return null;
     const size = Math.min(Math.floor(this.step * 2) / 2, 11);
     const slots = range(Math.round(this.min), Math.round(this.max));
     const names = slots.map((slot) => scene.name(slot));

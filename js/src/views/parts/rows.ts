@@ -7,6 +7,7 @@ import { nameLabels } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { RowLayer, type RowMarks } from "../../draw/row-layer";
 import type { Target, TipLine } from "../../draw/target";
+import { tint } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
 import type { Column } from "../../model/scene";
 import type { Store } from "../../model/store";
@@ -59,11 +60,11 @@ export function rowTarget(
   return { slots: [slot], title: scene.name(slot), lines };
 }
 
-export function legend({ name, names, colors }: Annotation): HTMLElement {
+export function legend({ name, names, colors }: Omit<Annotation, "groups" | "simple">): HTMLElement {
   const label = nameLabels(names, 130, { size: 11 });
   const entries = names.map((each, group) => {
     const swatch = h("i");
-    swatch.style.background = colors[group];
+    tint(swatch, colors[group]);
     return h("span", {}, swatch, label(each));
   });
   return h("div", { class: "cw-legend" }, h("b", {}, name), ...entries);

@@ -1,4 +1,13 @@
 import { h } from "../../draw/dom";
+import { formatCount } from "../../draw/format";
+
+/** Words among a view's tools that also stand in its figure. */
+export const subtitle = (text = "") => h("span", { class: "cw-subtitle" }, text);
+
+/** Says so when a view has room for only some of the variables. */
+export function someOf(shown: number, all: number): string {
+  return shown < all ? `${formatCount(shown)} of ${formatCount(all)} variables` : "";
+}
 
 /** A view's root: its title and controls in one line, over its content. */
 export function section(

@@ -1,8 +1,10 @@
 /** Images of a span of leaves, which sharpen when the view zooms in. */
 
+import { cross } from "d3-array";
+import type { Bitmap } from "../../draw/bitmap";
 import type { Painter } from "../../draw/painter";
 import type { Context, Plot } from "../../draw/plot";
-import { areaOf, type Scale } from "../../draw/scale";
+import { areaOf, type GappedScale, type Scale } from "../../draw/scale";
 import type { Theme } from "../../draw/theme";
 import { newLane } from "../../model/host";
 import { memo } from "../../model/memo";
@@ -12,6 +14,7 @@ export interface Spanned {
 }
 
 const SETTLE_MS = 120;
+export const SIDE_ON_PAPER = 4096;
 
 /** A tile of all the leaves and, once a zoom settles, a sharper one from Python of those in view. */
 export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
@@ -21,7 +24,8 @@ export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
     name: string;
     whole(): Tile | null;
     pixels(): number;
-    image(tile: Tile, theme: Theme): HTMLCanvasElement;
+    image(tile: Tile, theme: Theme, leavesDown: boolean): Bitmap;
+    args?(): object;
   },
 ) {
   const { store, signal } = context;
@@ -34,8 +38,8 @@ export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
     if (!of || !store.isZoomed || of.slots.length === store.scene.n) return;
     const start = Math.floor(store.viewport[0]);
     const end = Math.min(Math.ceil(store.viewport[1]), store.scene.n);
-    const side = Math.ceil(source.pixels() * devicePixelRatio);
-    const tile = await store.request<Tile>(source.name, { start, end, side }, lane);
+    const side = context.forPrint ? SIDE_ON_PAPER : Math.ceil(source.pixels() * devicePixelRatio);
+    const tile = await store.request<Tile>(source.name, { start, end, side, ...source.args?.() }, lane);
     if (!tile) return;
     detail = { tile, of };
     plot.repaint();
@@ -45,24 +49,36 @@ export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
     timer = setTimeout(fetch, SETTLE_MS);
   };
   store.on(["viewport"], fetchSoon, signal);
+  if (context.forPrint) fetch();
+  else fetchSoon();
   const tiles = () => [
     source.whole() as Tile,
     ...(store.isZoomed && detail?.of === source.whole() ? [detail.tile] : []),
   ];
 
   return {
-    /** Without `rows`, a tile's rows cover the same leaves as its columns. */
-    paint(painter: Painter, across: Scale, down: Scale, rows?: Spanned): void {
-      painter.clipped(areaOf(across, down), () => {
-        for (const [i, tile] of tiles().entries()) {
-          const image = images[i](tile, context.theme);
-          const [x, y] = [crop(tile, across, image.width), crop(rows ?? tile, down, image.height)];
-          if (x.cells <= 0 || y.cells <= 0) continue;
-          const from = { x: x.first, y: y.first, width: x.cells, height: y.cells };
-          painter.image(image, { x: x.at, y: y.at, width: x.size, height: y.size }, { from });
-        }
-      });
+    /** A side with a span of its own, such as the variables', does not follow the leaves. */
+    paint(
+      painter: Painter,
+      across: GappedScale,
+      down: GappedScale,
+      spans: { x?: Spanned; y?: Spanned } = {},
+    ): void {
+      for (const [wide, tall] of cross(across.pieces(), down.pieces()))
+        painter.clipped(areaOf(wide, tall), () => {
+          for (const [i, tile] of tiles().entries()) {
+            const image = images[i](tile, context.theme, Boolean(spans.x));
+            const [x, y] = [
+              crop(spans.x ?? tile, wide, image.width),
+              crop(spans.y ?? tile, tall, image.height),
+            ];
+            if (x.cells <= 0 || y.cells <= 0) continue;
+            const from = { x: x.first, y: y.first, width: x.cells, height: y.cells };
+            painter.image(image, { x: x.at, y: y.at, width: x.size, height: y.size }, { from });
+          }
+        });
     },
+    fetch,
     /** The sharpest tile that holds these positions, and the cell of each. */
     locate(...positions: number[]) {
       const holds = ({ start, end }: Tile) => positions.every((at) => at >= start && at < end);

@@ -10,7 +10,7 @@ import { fitted, textWidth } from "../../draw/text";
 import { rowTarget } from "../parts/rows";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
-import { followProfile } from "./shared";
+import { chosenVariables, followProfile } from "./shared";
 
 interface Panel {
   name: string;
@@ -26,16 +26,26 @@ export function boxes(context: Context): HTMLElement {
   const { store } = context;
   const plot: Plot = new Plot(context, "Box plots by cluster", [{ topics: [], paint }]);
   const pager = new Pager(context, "cluster-boxes", () => plot.repaint());
-  const answer = followProfile<{ panels: Panel[]; total: number }>(context, "boxes", () => plot.repaint());
+  const answer = followProfile<{ panels: Panel[]; total: number }>(
+    context,
+    "boxes",
+    () => plot.repaint(),
+    chosenVariables(context),
+  );
+
+  function mostAcross(): number {
+    const names = context.forPrint ? longestOf(namesOf(answer.value?.panels ?? [])) : 0;
+    return Math.max(Math.floor(plot.width / (TICKS + Math.max(15 * store.clustering.count, 80, names))), 1);
+  }
+  const heightAt = (each: number) => () =>
+    each * Math.ceil(pager.show(answer.value?.panels ?? [], 0, answer.value?.total).length / mostAcross());
+  plot.wishes = { least: heightAt(100), height: heightAt(170) };
 
   function layout() {
     const all = answer.value?.panels ?? [];
-    const k = all[0]?.boxes.length ?? 1;
-    const most = Math.max(
-      Math.floor(plot.width / (TICKS + Math.max(15 * k, 80, roomForNames(0) && longestOf(namesOf(all))))),
-      1,
-    );
-    const rows = clamp(Math.ceil(all.length / most), 1, Math.max(Math.floor(plot.height / 140), 1));
+    const [k, most] = [all[0]?.boxes.length ?? 1, mostAcross()];
+    const fitting = context.forPrint ? Infinity : Math.max(Math.floor(plot.height / 140), 1);
+    const rows = clamp(Math.ceil(all.length / most), 1, fitting);
     const columns = Math.min(most, Math.ceil(all.length / rows));
     const [width, height] = [
       Math.min(plot.width / columns, TICKS + roomForNames(90 * k)),

@@ -1,3 +1,4 @@
+import { range } from "d3-array";
 import { format } from "d3-format";
 import { paintColorBar } from "../../draw/axes";
 import { formatBriefly, formatMean, formatSigned } from "../../draw/format";
@@ -9,8 +10,8 @@ import { inkOn } from "../../draw/theme";
 import { menuChoice } from "../parts/choice";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
-import { diverging, followProfile } from "./shared";
-import { layOutRows, paintFootnote } from "./variable-rows";
+import { chosenVariables, diverging, followProfile } from "./shared";
+import { layOutRows, paintFootnote, wishForRows } from "./variable-rows";
 
 interface Line {
   name: string;
@@ -35,16 +36,24 @@ const WRITTEN = [
 /** Variables by clusters, coloured by how far the cluster's mean lies from the overall one. */
 export function differences(context: Context): HTMLElement {
   const { store } = context;
-  const plot: Plot = new Plot(context, "Standardised differences", [{ topics: [], paint }]);
+  const plot: Plot = new Plot(context, "Cluster profiles", [{ topics: [], paint }]);
   const repaint = () => plot.repaint();
   const pager = new Pager(context, "differences", repaint);
-  const answer = followProfile<{ lines: Line[]; total: number }>(context, "differences", () => {
-    // With many clusters it takes a line of its own, so that the cells still hold their numbers.
-    if (answer.value)
-      element.style.minWidth = `min(100%, ${200 + OVERALL + NUMBERED_CELL * store.clustering.count}px)`;
-    repaint();
-  });
+  const answer = followProfile<{ lines: Line[]; total: number }>(
+    context,
+    "differences",
+    () => {
+      // With many clusters it takes a line of its own, so that the cells still hold their numbers.
+      if (answer.value)
+        element.style.minWidth = `min(100%, ${200 + OVERALL + NUMBERED_CELL * store.clustering.count}px)`;
+      repaint();
+    },
+    chosenVariables(context),
+  );
   const written = menuChoice(context, "Numbers in the cells", { options: WRITTEN, changed: repaint });
+
+  const width = () => 200 + OVERALL + 1.4 * NUMBERED_CELL * store.clustering.count;
+  plot.wishes = { width, ...wishForRows(pager, () => answer.value, TOP + BOTTOM) };
 
   function layout() {
     const room = plot.height - TOP - BOTTOM;
@@ -60,10 +69,18 @@ export function differences(context: Context): HTMLElement {
     if (!lines.length) return;
     const right = left + k * width;
     const muted = { color: theme.muted, align: "center" } as const;
+    const allFit = range(k).every(
+      (group) => textWidth(clustering.givenName(group) ?? "") <= width - BADGE_SIZE - 8,
+    );
     for (let group = 0; group < k; group++) {
       const x = left + (group + 0.5) * width;
+      const given = clustering.givenName(group) ?? "";
+      // The header of the explorer, and the key of a figure, have those that do not fit.
+      const name = allFit ? given : "";
+      const at = x - (name ? textWidth(name) + 3 : 0) / 2;
+      if (name) painter.text(name, at + BADGE_SIZE / 2 + 3, 11, { color: theme.text });
       if (width >= BADGE_SIZE - 2)
-        paintBadge(painter, x, 11, clustering.name(group), clustering.color(group), theme);
+        paintBadge(painter, at, 11, clustering.name(group), clustering.color(group), theme);
       else painter.rect(x - width / 2, 12, width - 1, 8, clustering.color(group));
     }
     painter.text("All", right + OVERALL / 2, 11, muted);
@@ -122,12 +139,6 @@ export function differences(context: Context): HTMLElement {
   plot.listen({ hover, click: "select" });
 
   const tools = [pager.element, written.element];
-  const element: HTMLElement = section(
-    "differences",
-    "Standardised differences",
-    tools,
-    plot.element,
-    answer.notice,
-  );
+  const element: HTMLElement = section("differences", "Cluster profiles", tools, plot.element, answer.notice);
   return element;
 }

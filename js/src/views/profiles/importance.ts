@@ -10,7 +10,7 @@ import { menuChoice } from "../parts/choice";
 import { section } from "../parts/section";
 import { Pager } from "./pager";
 import { followProfile } from "./shared";
-import { layOutRows, paintFootnote } from "./variable-rows";
+import { layOutRows, paintFootnote, wishForRows } from "./variable-rows";
 
 interface Line {
   name: string;
@@ -51,6 +51,8 @@ export function importance(context: Context): HTMLElement {
     () => plot.repaint(),
     () => ({ cluster: choice.value() }),
   );
+
+  plot.wishes = wishForRows(pager, () => answer.value, BOTTOM);
 
   function layout() {
     const all = answer.value?.lines ?? [];

@@ -1,9 +1,11 @@
 import { button } from "../../draw/controls";
-import { h } from "../../draw/dom";
+import { fill, h } from "../../draw/dom";
 import { formatCount } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
-/** Steps through more things than a plot has room for. Hidden while they all fit. */
+import { subtitle } from "../parts/section";
+
+/** Steps through more things than a plot has room for. Hidden while they all fit, as in a figure they do. */
 export class Pager {
   private pages = 1;
   private readonly label = h("span");
@@ -29,6 +31,13 @@ export class Pager {
 
   /** The items of the current page. `total` also counts those that were never sent. */
   show<Item>(items: ArrayLike<Item>, room: number, total = items.length): Item[] {
+    if (this.context.forPrint) {
+      fill(
+        this.element,
+        subtitle(total > items.length ? `${formatCount(items.length)} of ${formatCount(total)}` : ""),
+      );
+      return Array.from(items);
+    }
     const size = Math.max(Math.floor(room), 1);
     this.pages = Math.ceil(items.length / size) || 1;
     const first = this.page * size;

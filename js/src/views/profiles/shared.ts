@@ -18,6 +18,11 @@ export function followProfile<Value>(
   return followAnswer<Value>(context, { name: `profile ${name}`, follows: "cut", args }, changed);
 }
 
+/** The arguments of a view that can be told which variables to show. */
+export const chosenVariables =
+  ({ chosen }: Context) =>
+  () => ({ variables: chosen.variables ?? null });
+
 /** The colour of a value from -1, low, to 1, high. */
 export function diverging(theme: Theme, value: number): string {
   return rampColor(theme.diverging, Math.round(127.5 * (1 + value)) / 255);

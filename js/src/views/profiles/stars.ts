@@ -2,7 +2,7 @@
 
 import { extentOf } from "../../draw/broken-scale";
 import { counted, formatNumber } from "../../draw/format";
-import { roomForNames, type Shortener, shortener } from "../../draw/names";
+import { longestOf, type Shortener, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
@@ -18,8 +18,10 @@ import { followProfile, remarks } from "./shared";
 const MOST_RAYS = 16;
 /** A ray's length at the least value, so that a star never shrinks to nothing. */
 const HUB = 0.12;
+const MOST_ON_PAPER = 200;
 const CAPTION = 16;
 const CAPTION_FONT = { size: 10 };
+const KEY_FONT = { size: 9.5 };
 const RAYS = "Each ray runs from the variable's least value to its greatest, far outliers apart.";
 
 interface Cell {
@@ -76,7 +78,7 @@ function paintKey(painter: Painter, { theme }: Context, cell: Cell, rays: Column
       return [name, { x, y: y + rise * (align === "center" ? 13 : 6 * rise ** 2), align, room }] as const;
     }),
   );
-  const style = { color: theme.muted, size: 9.5 };
+  const style = { color: theme.muted, ...KEY_FONT };
   const short = shortener([...places.keys()], (name) => places.get(name)?.room ?? 0, style);
   for (const [name, { x, y, align }] of places)
     painter.text(short(name), x, y, { ...style, align, whole: name });
@@ -100,15 +102,18 @@ function grid(left: number, width: number, height: number, count: number): Cell[
   }));
 }
 
-const keyWidth = (plot: Plot) => Math.min(plot.width * 0.4, 210) + 2 * roomForNames(0);
+function keyWidth({ width }: Plot, { store, forPrint }: Context): number {
+  const names = raysOf(store.scene).map(({ name }) => name);
+  return forPrint ? Math.min(2 * longestOf(names, KEY_FONT) + 100, 0.7 * width) : Math.min(width * 0.4, 210);
+}
 
-function keyCell(plot: Plot): Cell {
-  const { height } = plot;
+function keyCell(plot: Plot, context: Context): Cell {
+  const [width, height] = [keyWidth(plot, context), plot.height];
   return {
-    x: keyWidth(plot) / 2,
-    y: height / 2 - 8,
-    radius: Math.min(keyWidth(plot) * 0.19, 40),
-    width: keyWidth(plot),
+    x: width / 2,
+    y: Math.min(height / 2 - 8, 150),
+    radius: Math.min(width * 0.19, 40),
+    width,
     height,
   };
 }
@@ -127,14 +132,23 @@ export function clusterStars(context: Context): HTMLElement {
     note.textContent = RAYS + (drawn < all ? ` ${drawn} of ${counted(all, "variable")} are drawn.` : "");
     plot.repaint();
   });
+  plot.wishes = {
+    width: () => keyWidth(plot, context) + 480,
+    height: () => 60 + 130 * Math.ceil(store.clustering.count / 4),
+  };
   const cells = () =>
-    grid(keyWidth(plot), plot.width - keyWidth(plot), plot.height, answer.value?.means.length ?? 0);
+    grid(
+      keyWidth(plot, context),
+      plot.width - keyWidth(plot, context),
+      plot.height,
+      answer.value?.means.length ?? 0,
+    );
   const mean = (group: number, column: Column) =>
     answer.value?.means[group][store.scene.variables.indexOf(column)] ?? Number.NaN;
 
   function paint(painter: Painter): void {
     const { scene, clustering } = store;
-    if (answer.value) paintKey(painter, context, keyCell(plot), raysOf(scene));
+    if (answer.value) paintKey(painter, context, keyCell(plot, context), raysOf(scene));
     const all = cells();
     const captions = all.map(({ width }, group) =>
       width > 60 ? clustering.title(group) : clustering.name(group),
@@ -176,21 +190,43 @@ export function rowStars(context: Context): HTMLElement {
 
   function layout() {
     // Beside the clusters' stars there is a key already.
-    const left = plot.element.closest(".cw-drawer") ? 0 : keyWidth(plot);
+    const left = plot.element.closest(".cw-drawer") ? 0 : keyWidth(plot, context);
     const room = Math.floor((plot.width - left) / 72) * Math.floor(plot.height / 70);
     const all = inLeafOrder(store.scene, store.selection);
-    const slots = pager.show(all, room);
+    const slots = pager.show(context.forPrint ? all.subarray(0, MOST_ON_PAPER) : all, room, all.length);
     return {
       left,
       slots,
-      cells: grid(left, plot.width - left, plot.height, Math.min(all.length, room || 1)),
+      cells: grid(
+        left,
+        plot.width - left,
+        plot.height,
+        context.forPrint ? slots.length : Math.min(all.length, room || 1),
+      ),
     };
   }
+
+  plot.wishes = {
+    width: () => keyWidth(plot, context) + 6 * cellOnPaper(),
+    height(width) {
+      const across = Math.max(Math.floor((width - keyWidth(plot, context)) / cellOnPaper()), 1);
+      return Math.max(Math.ceil(layout().slots.length / across) * (cellOnPaper() + CAPTION), 160);
+    },
+  };
+  const cellOnPaper = () =>
+    clamp(
+      longestOf(
+        layout().slots.map((slot) => store.scene.name(slot)),
+        CAPTION_FONT,
+      ) + 8,
+      72,
+      130,
+    );
 
   function paint(painter: Painter): void {
     const { scene, clustering } = store;
     const { left, slots, cells } = layout();
-    if (left) paintKey(painter, context, keyCell(plot), raysOf(scene));
+    if (left) paintKey(painter, context, keyCell(plot, context), raysOf(scene));
     const short = shortener(
       slots.map((slot) => scene.name(slot)),
       cells[0]?.width - 6,
@@ -219,6 +255,6 @@ export function rowStars(context: Context): HTMLElement {
   }
 
   plot.listen({ hover, click: "select" });
-  const note = remarks("Select rows in any view to see only their stars.");
+  const note = remarks(context.forPrint ? RAYS : "Select rows in any view to see only their stars.");
   return section("row-stars", "Stars of rows", [pager.element], plot.element, note);
 }

@@ -7,7 +7,7 @@ import { dataTable, type Table } from "../../draw/table";
 import { menuChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
 import { section } from "../parts/section";
-import { followProfile, remarks, shownOf } from "./shared";
+import { chosenVariables, followProfile, remarks, shownOf } from "./shared";
 
 interface Sent {
   table: Table;
@@ -30,7 +30,10 @@ export function statistics(context: Context): HTMLElement {
     usual: () => (store.scene.variables.every(({ nominal }) => nominal) ? "shares" : "means"),
     changed: () => answer.refresh(),
   });
-  const answer = followProfile<Sent>(context, "statistics", show, () => ({ statistic: statistic.value() }));
+  const answer = followProfile<Sent>(context, "statistics", show, () => ({
+    statistic: statistic.value(),
+    ...chosenVariables(context)(),
+  }));
 
   function show(): void {
     if (!answer.value) return void fill(body);

@@ -2,10 +2,24 @@
 
 import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
+import type { Wishes } from "../../draw/plot";
 import type { Theme } from "../../draw/theme";
 import type { Pager } from "./pager";
 
 const LEAST_HEIGHT = 18;
+
+/** A figure is as tall as all of its lines, and `margins`. */
+export function wishForRows(
+  pager: Pager,
+  answer: () => { lines: unknown[]; total: number } | null,
+  margins: number,
+): Wishes {
+  const count = () => pager.show(answer()?.lines ?? [], 0, answer()?.total).length;
+  return {
+    least: () => margins + 12 * count(),
+    height: () => margins + count() * (count() > 16 ? LEAST_HEIGHT : 26),
+  };
+}
 
 export function layOutRows<Line extends { name: string }>(
   pager: Pager,

@@ -40,6 +40,9 @@ export function curvesPlot(context: Context, current: () => Vote | null): Plot {
   const plot: Plot = new Plot(context, "Each index by number of clusters", [{ topics: ["cut"], paint }]);
   const columns = () => Math.max(Math.floor(plot.width / LEAST_WIDTH), 1);
 
+  const height = () => Math.ceil((current()?.curves.length ?? 0) / columns()) * CELL_HEIGHT;
+  plot.wishes = { least: height, height };
+
   function cell({ first, votes }: Vote, place: number) {
     const width = plot.width / columns();
     const [left, top] = [(place % columns()) * width, Math.floor(place / columns()) * CELL_HEIGHT];
@@ -83,7 +86,7 @@ export function curvesPlot(context: Context, current: () => Vote | null): Plot {
   function paint(painter: Painter): void {
     const found = current();
     if (!found) return;
-    plot.element.style.minHeight = `${Math.ceil(found.curves.length / columns()) * CELL_HEIGHT}px`;
+    plot.element.style.minHeight = `${height()}px`;
     for (const place of found.curves.keys()) paintCurve(painter, found, place);
   }
 

@@ -34,6 +34,8 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
   const plot: Plot = new Plot(context, `${label} tree`, [{ topics: ["cut"], paint }]);
   const layOut = memo((width: number, height: number) => layOutTree(tree, [2, width - 2], [2, height - 26]));
 
+  plot.wishes = { height: () => 150 };
+
   function paint(painter: Painter): void {
     const { theme } = context;
     const branches = layOut(plot.width, plot.height);
@@ -69,7 +71,7 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
 }
 
 export function linkages(context: Context): HTMLElement {
-  const cards = h("div", { class: "cw-gallery" });
+  const cards = h("div", { class: "cw-gallery", "data-columns": "1 1 1" });
   const notes = note();
   const renew = succession(context);
   const request = { name: "linkages", follows: "scene" } as const;

@@ -47,6 +47,9 @@ function jaccardPlot(context: Context, current: () => Stability | null): Plot {
   const plot: Plot = new Plot(context, "Jaccard of each cluster", [{ topics: [], paint }]);
   const pitch = (found: Stability) => Math.min((plot.height - 36) / found.jaccard.length, 34);
 
+  const heightAt = (each: number) => () => 38 + each * (current()?.jaccard.length ?? 0);
+  plot.wishes = { least: heightAt(12), height: heightAt(26) };
+
   function paint(painter: Painter): void {
     const { theme } = context;
     const found = current();
@@ -173,12 +176,19 @@ export function stability(context: Context): HTMLElement {
   follow(context, [], () => {
     support = null;
     trials.show();
-    tree.style.display = store.scene.isTree ? "" : "none";
+    tree.hidden = !store.scene.isTree;
   });
   return panes(
     "stability",
     null,
-    section("jaccard", "Clusters", tools, bars.element, notes, answer.notice),
+    section(
+      "jaccard",
+      context.forPrint ? "Stability of the clusters" : "Clusters",
+      tools,
+      bars.element,
+      notes,
+      answer.notice,
+    ),
     tree,
     section("wavering", "Wavering", [selector], rows),
   );

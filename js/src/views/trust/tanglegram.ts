@@ -119,13 +119,19 @@ export function tanglegram(context: Context): HTMLElement {
     table.refresh();
   });
 
+  function height(): number {
+    const rows = Math.max(store.scene.n, second.scene.n);
+    return rows <= NAMED_ROWS * (context.forPrint ? 4 : 1)
+      ? Math.max(HEAD + 6 + rows * NAME_PITCH, 260)
+      : 420;
+  }
+  plot.wishes = { height };
+
   function show(): void {
     const found = answer.value;
     chosen.cut &&= { k: chosen.cut.k };
     plot.element.classList.toggle("cw-pending", !found);
-    const rows = Math.max(store.scene.n, second.scene.n);
-    if (found)
-      plot.element.style.minHeight = `${rows <= NAMED_ROWS ? Math.max(HEAD + 6 + rows * NAME_PITCH, 260) : 420}px`;
+    if (found) plot.element.style.minHeight = `${height()}px`;
     fill(
       figures,
       statistic(

@@ -29,6 +29,7 @@ export function vote(context: Context): HTMLElement {
   });
   const plot: Plot = new Plot(context, "Votes for each number of clusters", [{ topics: ["cut"], paint }]);
   const answer = followAnswer<Vote>(context, { name: "vote", follows: "scene", args }, show);
+  plot.wishes = { height: () => 260 };
   const curves = curvesPlot(context, () => answer.value);
   const verdict = h("div", { class: "cw-trust-line" });
   const notes = note();
