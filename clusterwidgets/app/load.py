@@ -96,7 +96,7 @@ def load_result(file: Path, data: Any = None, metric: Callable[..., float] | Non
 
     with reporting_damage(file):
         tree = tree and _tree(tree, space)
-        result = _partition(partition, space, tree) if partition else tree
+        result = _partition(partition, space, tree).with_names(partition.names) if partition else tree
         # Version 1 holds only the space's keywords, and those of TwoStep's have a measure that it chose.
         refused = result.entry.refuses if isinstance(result, FittedPartition) else ()
         pins = {name: value for name, value in pins.items() if name not in refused}
@@ -127,6 +127,8 @@ def _partition(saved: SavedPartition, space: Space, tree: Tree | None) -> Partit
     members = saved.members.astype(np.intp)
     if members.shape != (space.n,) or not 0 <= members.min() <= members.max() <= 2 * space.n + 1000:
         raise ValueError("the labels do not fit the table")
+    if not set(saved.names) <= set(range(1, members.max() + 1)):
+        raise ValueError("the names do not fit the clusters")
     if saved.kind == Partition.__name__:
         if not tree:
             return Partition(space, members)

@@ -176,7 +176,7 @@ def importance(scene: Scene, part: Partition, cluster: int | None) -> dict[str, 
     if cluster is None or cluster > part.k:
         table = importance_table(profile.features, profile.groups)
         return _ranked(table, table["importance"])
-    table = importance_by_cluster(profile.features, profile.groups)
+    table = importance_by_cluster(profile.features, profile.groups, profile.sizes.index)
     table = table[table.index.get_level_values("cluster") == cluster].droplevel("cluster")
     # Roots put chi-square on the footing of t. JSON has no infinity.
     reach = table["statistic"] / table["critical"]

@@ -66,7 +66,7 @@ class Snapshot:
         if name == "code":
             return {"code": self.code()}
         if name != "export":
-            return REQUESTS[name](state.scene, state.partition, **arguments)
+            return REQUESTS[name](state.scene, state.partition.with_names({}), **arguments)
         if (kind := arguments["kind"]) in WRITERS:
             file = f"clusters.{kind}"
             content = table_bytes(state.partition, kind, state.names, statistics=arguments["statistics"])
@@ -76,7 +76,7 @@ class Snapshot:
 
 
 def _shown(state: State) -> Shown:
-    return Shown(state.partition, describe_cut(state))
+    return Shown(state.partition.with_names({}), describe_cut(state))
 
 
 def _prepared_states(state: State) -> list[State]:

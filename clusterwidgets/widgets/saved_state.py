@@ -61,7 +61,7 @@ def restored_state(path: Path, result: Result, extra: Mapping[str, Any], choices
         }
         if not all(is_color(style.color) for style in styles.values() if style.color):
             raise ValueError("its colours are not colours")
-        state = replace(state, styles=Styles(styles), edited=edited or state.edited)
+        state = replace(state, edited=edited or state.edited).styled(Styles(styles))
         return replace(state, display=_display(kept.get("display", {}))).select(kept["selection"])
 
 

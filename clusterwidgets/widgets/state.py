@@ -85,6 +85,8 @@ class State:
                 len(nodes) or data.cut["k"], data.height, nodes or None, None, data.cut.get("min_size", 1)
             )
             state = state.with_cut(cut)
+        if isinstance(data, Partition):
+            state = state.named(data.names)
         return state.changing(options)(state) if options else state
 
     def changing(self, change: Mapping[str, Any]) -> Action:
@@ -106,16 +108,14 @@ class State:
             moved = {name: self.analysis.choices.get(name) for name in CUT if name not in changed}
             scene.analysis = scene.analysis.changed(moved, required=False)
         state = State.of(scene)
-        state = replace(
-            state, styles=self.styles, edited={} if cuts_anew else self.edited, shades=self._all_shades()
-        )
+        state = replace(state, edited={} if cuts_anew else self.edited, shades=self._all_shades())
         if scene.outline.kind == "flat":
             colors = state.shades.get(_digest(state.partition)) or self._colors_for(state.partition)
             state = replace(state, cut=replace(state.cut, colors=colors))
         elif scene.tree and state.edited and (edited := state.edited.get(_digest(scene.tree))):
             state = state.with_cut(replace(edited, min_size=state.cut.min_size), chosen=False)
         just_chosen = {name: value for name, value in scene.analysis.choices.items() if name in changed}
-        return state.cut_by(just_chosen).seen_like(self)
+        return state.styled(self.styles).cut_by(just_chosen).seen_like(self)
 
     def _all_shades(self) -> Mapping[str, tuple[str, ...]]:
         if self.scene.outline.kind != "flat":
@@ -142,9 +142,9 @@ class State:
         return state.with_min_size(given["min_size"]) if "min_size" in given else state
 
     def with_cut(self, cut: Cut, chosen: bool = True) -> "State":
-        state = (
-            self if cut == self.cut else replace(self, cut=cut, partition=self.scene.outline.partition(cut))
-        )
+        state = self
+        if cut != self.cut:
+            state = replace(self, cut=cut, partition=self.scene.outline.partition(cut)).styled(self.styles)
         if not chosen:
             return state
         edited = {**self.edited, _digest(self.scene.result): cut} if cut.nodes else {}
@@ -235,8 +235,13 @@ class State:
     def names(self) -> dict[int, str]:
         return {number: style.name for number, style in self.styles_by_number.items() if style.name}
 
+    def styled(self, styles: Styles) -> "State":
+        """The partition carries the names of its clusters, so that whatever it gives shows them."""
+        names = {number: style.name for number, style in styles.by_number(self.partition).items()}
+        return replace(self, styles=styles, partition=self.partition.with_names(names))
+
     def named(self, names: Any) -> "State":
-        return replace(self, styles=self.styles.named(self.partition, names))
+        return self.styled(self.styles.named(self.partition, names))
 
     def colored(self, colors: Any) -> "State":
         return replace(self, styles=self.styles.colored(self.partition, colors, self._usual_colors()))

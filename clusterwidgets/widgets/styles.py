@@ -7,12 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.partition import Partition
-from clusterwidgets.data.keywords import whole_number
-from clusterwidgets.data.messages import require_different_titles
+from clusterwidgets.data.cluster_names import by_number, checked_names
 from clusterwidgets.engine.arrays import Ints
 
 # "row" and a bit for each of the table's; or "variable" and the columns' names, which outlast their places.
@@ -70,10 +68,8 @@ class Styles:
 
     def named(self, partition: Partition, names: Any) -> "Styles":
         """These names in place of those that the clusters have."""
-        given = {} if names is None else _by_number("names", names, partition.k)
-        wanted = {number: str(name).strip() for number, name in given.items() if name}
+        wanted = checked_names(names, partition.k)
         titles = [wanted.get(number) or str(number) for number in range(1, partition.k + 1)]
-        require_different_titles(titles, wanted.values())
         # A name that other rows have would meet its twin once they are a cluster too.
         freed = {
             rows: replace(style, name=None) if style.name in titles else style
@@ -87,7 +83,7 @@ class Styles:
         given = (
             dict.fromkeys(self.by_number(partition))
             if colors is None
-            else _by_number("colors", colors, partition.k)
+            else by_number("colors", colors, partition.k)
         )
         for number, color in given.items():
             if color is not None and not is_color(color):
@@ -98,18 +94,9 @@ class Styles:
         }
         return self._with(partition, "color", chosen)
 
-    def _with(self, partition: Partition, part: str, by_number: Mapping[int, Any]) -> "Styles":
+    def _with(self, partition: Partition, part: str, values: Mapping[int, Any]) -> "Styles":
         styles = dict(self.by_rows)
-        for number, value in by_number.items():
+        for number, value in values.items():
             rows = rows_of(partition, number)
             styles[rows] = replace(styles.get(rows, Style()), **{part: value or None})
         return Styles({rows: style for rows, style in styles.items() if style != Style()})
-
-
-def _by_number(argument: str, given: Any, k: int) -> dict[int, Any]:
-    """A dict or Series by cluster number, or a list with an entry for each cluster."""
-    if isinstance(given, Mapping | pd.Series):
-        return {whole_number("The cluster's number", key, most=k): each for key, each in given.items()}
-    if not (isinstance(given, list | tuple) and len(given) == k):
-        raise ValueError(f"{argument} takes a dict by cluster number, or a list of {k}, one a cluster.")
-    return dict(enumerate(given, start=1))

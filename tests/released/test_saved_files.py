@@ -17,6 +17,9 @@ WITH_ROWS = [name for name in EXPECTED if name.endswith(".cw")]
 
 def by_color(found):
     """At another k, k-means gives the same clusters in the same colours, but now numbers them itself."""
+    if found.get("names"):
+        # Sizes now go by the clusters' names.
+        found = found | {"sizes": {found["names"].get(key, key): n for key, n in found["sizes"].items()}}
     if not (found.get("colors_at_other_k") and found["method"].startswith("k-means")):
         return found
     colors = found["colors_at_other_k"]

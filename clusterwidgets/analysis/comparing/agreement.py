@@ -9,6 +9,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.assignment import are_own_labels
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.cluster_names import titles
 from clusterwidgets.data.messages import counted
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.validity.agreement import adjusted_rand, cross_table, fowlkes_mallows, jaccards
@@ -28,7 +29,7 @@ class Labelling:
     def of(cls, source: Any) -> "Labelling":
         if isinstance(source, Partition):
             codes = source.space.on_input(source.members, -1)
-            return cls(codes, pd.RangeIndex(source.k + 1), source.space.index, source.describe_method())
+            return cls(codes, titles(source).rename(None), source.space.index, source.describe_method())
         if np.ndim(source) != 1:
             raise ValueError(
                 f"compare takes trees, partitions or one label a row, not a {type(source).__name__} here. "

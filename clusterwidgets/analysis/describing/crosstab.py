@@ -11,12 +11,12 @@ from pandas.api.types import is_numeric_dtype
 from clusterwidgets.analysis.describing.features import (
     Clusters,
     aligned,
-    cluster_index,
     groups_of,
     shaped_the_clusters,
 )
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.binning import commonest, fifths, is_continuous
+from clusterwidgets.data.cluster_names import cluster_index
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import quoted
 from clusterwidgets.engine.arrays import Floats
@@ -42,6 +42,7 @@ class Crosstab:
             raise ValueError("Every row is noise, so there is no cluster to set against a column.")
         column, self.validates = _column(part.space, by)
         self.name = "category" if column.name is None else column.name
+        self._clusters = cluster_index(part)
         self._groups = groups = groups_of(part)
         binned = is_continuous(column, MOST_CODES)
         codes, categories = fifths(column) if binned else commonest(column, most or len(column))
@@ -58,7 +59,7 @@ class Crosstab:
         self.p = float(np.exp(log_chi_square_tail(self.chi_square, self.df))[0])
 
     def _labelled(self, cells: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame(cells, cluster_index(len(cells)), self._categories, copy=True)
+        return pd.DataFrame(cells, self._clusters, self._categories, copy=True)
 
     @property
     def counts(self) -> pd.DataFrame:
@@ -96,7 +97,7 @@ class Crosstab:
     @property
     def cluster_coordinates(self) -> pd.DataFrame:
         """The clusters' principal coordinates in a correspondence analysis."""
-        return pd.DataFrame(self._map[0], cluster_index(len(self._table)), self._dimensions, copy=True)
+        return pd.DataFrame(self._map[0], self._clusters, self._dimensions, copy=True)
 
     @property
     def category_coordinates(self) -> pd.DataFrame:

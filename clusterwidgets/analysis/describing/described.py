@@ -1,16 +1,19 @@
 """The methods by which every partition explains itself."""
 
-from typing import Any
+from collections.abc import Mapping
+from copy import copy
+from typing import Any, Self
 
 import pandas as pd
 
 from clusterwidgets.analysis.describing.crosstab import Crosstab
 from clusterwidgets.analysis.describing.discriminant import Discriminant
-from clusterwidgets.analysis.describing.features import On, features_of, groups_of
+from clusterwidgets.analysis.describing.features import Features, On, features_of, groups_of
 from clusterwidgets.analysis.describing.importance import anova_table, importance_by_cluster, importance_table
 from clusterwidgets.analysis.describing.members import notable_members
 from clusterwidgets.analysis.describing.profile import Profile
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.data.cluster_names import checked_names, cluster_index
 from clusterwidgets.engine.arrays import Ints
 
 
@@ -18,6 +21,27 @@ class Described:
     space: Space
     members: Ints
     k: int
+    _names: Mapping[int, str] = {}
+
+    @property
+    def names(self) -> dict[int, str]:
+        """Your names for the clusters, by number. Set a dict, a list with one for each, or None.
+
+        Every table then shows a cluster's name in place of its number. `labels` and `predict` stay numbers.
+        """
+        return dict(self._names)
+
+    @names.setter
+    def names(self, names: Any) -> None:
+        self._names = checked_names(names, self.k)
+
+    def with_names(self, names: Mapping[int, str | None]) -> Self:
+        """The same clusters under names that were checked earlier, leaving this result as it is."""
+        if (wanted := {number: name for number, name in names.items() if name}) == self._names:
+            return self
+        named = copy(self)
+        named._names = wanted
+        return named
 
     def profile(self, on: On = "all", data: Any = None) -> Profile:
         """Means, medians, spread, category shares and standardised differences, in original units.
@@ -167,5 +191,10 @@ class Described:
             >>> cw.kmeans(cw.datasets.iris(), 3).importance()["importance"].idxmax()
             'Petal.Length'
         """
-        table = importance_by_cluster if by_cluster else importance_table
-        return table(features_of(self.space, on, data), groups_of(self))
+        features, groups = self._as_tested(features_of(self.space, on, data)), groups_of(self)
+        if by_cluster:
+            return importance_by_cluster(features, groups, cluster_index(self))
+        return importance_table(features, groups)
+
+    def _as_tested(self, features: Features) -> Features:
+        return features

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.describing.crosstab import describe_p
-from clusterwidgets.analysis.describing.features import Clusters, Features, cluster_index
+from clusterwidgets.analysis.describing.features import Clusters, Features
 from clusterwidgets.analysis.describing.summary import category_lines
 from clusterwidgets.analysis.inputs.places import counted_like
+from clusterwidgets.data.cluster_names import cluster_index, showing_names
 from clusterwidgets.data.encoding import encode
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.messages import counted, listed, quoted
@@ -35,7 +36,8 @@ class Discriminant:
     def __init__(self, part: Clusters, features: Features, priors: str) -> None:
         if priors not in ("sizes", "equal"):
             raise ValueError(f"priors={priors!r} is not known. Choose from 'sizes', 'equal'.")
-        self._space, self._k, self._rows = part.space, part.k, np.flatnonzero(part.members)
+        self._part, self._space, self._k = part, part.space, part.k
+        self._rows = np.flatnonzero(part.members)
         self._actual = part.members[self._rows]
         self._numbers, groups = np.unique(self._actual, return_inverse=True)
         if not 1 < len(self._numbers) < len(groups) - 1:
@@ -83,9 +85,9 @@ class Discriminant:
     @property
     def confusion(self) -> pd.DataFrame:
         """Rows of each cluster, by the cluster that the rule fitted without them gives."""
-        k = self._k
+        k, clusters = self._k, cluster_index(self._part)
         cells = np.bincount((self._actual - 1) * k + self._predicted - 1, minlength=k * k).reshape(k, k)
-        return pd.DataFrame(cells, cluster_index(k), cluster_index(k).rename("predicted"))
+        return pd.DataFrame(cells, clusters, clusters.rename("predicted"))
 
     @property
     def accuracy(self) -> float:
@@ -106,7 +108,7 @@ class Discriminant:
 
     def _as_labels(self, numbers: np.ndarray, index: pd.Index) -> pd.Series:
         labels = pd.Categorical.from_codes(numbers - 1, pd.Index(np.arange(1, self._k + 1)))
-        return pd.Series(labels, index, name="cluster")
+        return showing_names(self._part, pd.Series(labels, index, name="cluster"))
 
     @property
     def functions(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.data.cluster_names import Named
 from clusterwidgets.data.encoding import encode, levels_of
 from clusterwidgets.data.frames import as_frame, names_among
 from clusterwidgets.data.kinds import CATEGORY_KINDS
@@ -85,20 +86,15 @@ def _index(names: list[Hashable]) -> pd.Index:
     return pd.Index(names, name="variable", tupleize_cols=False)
 
 
-class Clusters(Protocol):
+class Clusters(Named, Protocol):
     space: Space
     members: Ints
-    k: int
 
 
 def groups_of(part: Clusters) -> Groups:
     weights = part.space.case_weights
     counts_cases = weights is None or part.space.convention == "spss" or part.space.options["frequencies"]
     return Groups(part.members, part.k, weights, counts_cases)
-
-
-def cluster_index(k: int) -> pd.Index:
-    return pd.RangeIndex(1, k + 1, name="cluster")
 
 
 def features_of(space: Space, on: On = None, data: Any = None) -> Features:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.describing.features import Features, cluster_index
+from clusterwidgets.analysis.describing.features import Features
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.describing.contingency import chi_square, squared_residuals
 from clusterwidgets.engine.describing.moments import Groups, moments, one_way, ratio
@@ -59,7 +59,7 @@ def importance_table(features: Features, groups: Groups) -> pd.DataFrame:
     return pd.DataFrame(columns, features.names)
 
 
-def importance_by_cluster(features: Features, groups: Groups) -> pd.DataFrame:
+def importance_by_cluster(features: Features, groups: Groups, clusters: pd.Index) -> pd.DataFrame:
     from scipy import special
 
     statistic, df, log_p, critical = np.empty((4, groups.k, len(features.names)))
@@ -87,4 +87,4 @@ def importance_by_cluster(features: Features, groups: Groups) -> pd.DataFrame:
         "stands_out": (log_p < np.log(level)).ravel(),
         "role": np.tile(features.roles, groups.k),
     }
-    return pd.DataFrame(columns, pd.MultiIndex.from_product([cluster_index(groups.k), features.names]))
+    return pd.DataFrame(columns, pd.MultiIndex.from_product([clusters, features.names]))

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.describing.features import Clusters
+from clusterwidgets.data.cluster_names import titled, titles
 from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.engine.describing.moments import Groups
 from clusterwidgets.engine.describing.standing import standing
@@ -28,11 +29,11 @@ def notable_members(part: Clusters, count: int) -> dict[str, pd.DataFrame]:
             "position": space.rows[rows],
             "mean_distance": found.own[places],
             "silhouette": found.silhouettes[places],
-            "neighbor": pd.array(
-                np.where(found.neighbours[places], found.neighbours[places], np.nan), "Int64"
-            ),
+            "neighbor": titled(part, np.where(found.neighbours[places], found.neighbours[places], -1)),
             "screened": len(found.rows) < np.count_nonzero(part.members),
         }
-        index = pd.MultiIndex.from_arrays([part.members[rows], ranks], names=["cluster", "rank"])
+        index = pd.MultiIndex.from_arrays(
+            [titles(part)[part.members[rows]], ranks], names=["cluster", "rank"]
+        )
         tables[kind] = pd.DataFrame(columns, index)
     return tables

@@ -6,8 +6,9 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.describing.features import Clusters, Features, cluster_index, groups_of
+from clusterwidgets.analysis.describing.features import Clusters, Features, groups_of
 from clusterwidgets.analysis.describing.summary import Summary, contrast, in_words, shares_of, summarise
+from clusterwidgets.data.cluster_names import cluster_index
 from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.data.messages import counted, figure
 from clusterwidgets.engine.arrays import Floats
@@ -20,7 +21,8 @@ class _Sentences(pd.Series):
     """A Series that prints its text whole."""
 
     def __repr__(self) -> str:
-        return "\n".join(f"{cluster}  {line}" for cluster, line in self.items())
+        width = max((len(str(cluster)) for cluster in self.index), default=0)
+        return "\n".join(f"{cluster!s:{width}}  {line}" for cluster, line in self.items())
 
 
 class Profile:
@@ -31,7 +33,7 @@ class Profile:
 
     def __init__(self, part: Clusters, features: Features) -> None:
         self.space, self.features, self.groups = part.space, features, groups_of(part)
-        self._clusters = cluster_index(part.k)
+        self._clusters = cluster_index(part)
 
     @cached_property
     def moments(self) -> Moments:
@@ -131,11 +133,13 @@ class Profile:
             lines = [f"all {'clustered ' * (0 in self.groups.labels)}{self.space.item_noun}s"]
         return _Sentences(lines, self._clusters, name="description")
 
-    def contrast(self, a: int, b: int) -> pd.DataFrame:
-        """What separates two clusters: their means, and a − b in overall sds, largest first."""
-        if a == b or a not in self._clusters or b not in self._clusters:
+    def contrast(self, a: int | str, b: int | str) -> pd.DataFrame:
+        """What separates two clusters, by number or name: their means, and a − b in overall sds."""
+        places = {each: place for place, title in enumerate(self._clusters) for each in (place + 1, title)}
+        pair = [places.get(each, -1) for each in (a, b)]
+        if pair[0] == pair[1] or -1 in pair:
             raise ValueError(f"Give two different clusters from 1 to {self.groups.k}, not {a!r} and {b!r}.")
-        return contrast(self.summary, self.summary.means[[int(a) - 1, int(b) - 1]], (a, b))
+        return contrast(self.summary, self.summary.means[pair], self._clusters[pair].tolist())
 
     def _overview(self) -> tuple[str, pd.DataFrame]:
         summary, weighted = self.summary, "" if self.groups.weights is None else "weighted "

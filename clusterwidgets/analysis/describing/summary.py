@@ -125,4 +125,4 @@ def contrast(summary: Summary, pair: Floats, names: Sequence[Hashable]) -> pd.Da
     gaps = ratio(pair[0] - pair[1], summary.spread)
     order = np.argsort(-np.abs(gaps), kind="stable")
     index = pd.Index(summary.labels, name="variable", tupleize_cols=False)
-    return pd.DataFrame({names[0]: pair[0], names[1]: pair[1], "difference": gaps}, index).iloc[order]
+    return pd.DataFrame(np.column_stack([*pair, gaps]), index, [*names, "difference"]).iloc[order]

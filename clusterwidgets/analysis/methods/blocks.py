@@ -19,6 +19,7 @@ from clusterwidgets.analysis.results.fitted import (
     best_by_silhouette,
     require_distinct,
 )
+from clusterwidgets.data.cluster_names import titles
 from clusterwidgets.data.keywords import (
     Keyword,
     Options,
@@ -97,7 +98,9 @@ class BlockPartition(FittedPartition[BlocksModel]):
         space, rows, columns = self.space, np.argsort(self.members, kind="stable"), self.column_order
         cells = (points_of(space) if standardized else space.values)[np.ix_(rows, columns)]
         names, labels = space.names[space.rows[rows]].to_flat_index(), self.column_labels.iloc[columns]
-        index = pd.MultiIndex.from_arrays([self.members[rows], names], names=["cluster", names.name])
+        index = pd.MultiIndex.from_arrays(
+            [titles(self)[self.members[rows]], names], names=["cluster", names.name]
+        )
         return pd.DataFrame(cells, index, pd.MultiIndex.from_arrays([labels, labels.index]))
 
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -92,7 +92,7 @@ class MedoidsPartition(FittedPartition[MedoidsModel]):
         between = pd.DataFrame(self._to_medoids[:, self.model.medoids], self._clusters, self._clusters)
         return {
             "Medoids": self.medoids,
-            "Distances to the medoid": spread.rename_axis("cluster"),
+            "Distances to the medoid": spread.rename(self.names).rename_axis("cluster"),
             "Distances between medoids": between,
         }
 

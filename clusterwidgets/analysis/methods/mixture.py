@@ -135,7 +135,7 @@ class MixturePartition(FittedPartition[MixtureModel]):
         )
         tables = {
             "BIC (lower is better)": self.bic_table,
-            "Components": pd.DataFrame(columns, self._clusters),
+            "Components": pd.DataFrame(columns).set_axis(self._clusters),
             "Least certain rows": doubtful[doubtful.max(axis=1) < 0.995].round(3),
         }
         return {title: table for title, table in tables.items() if not table.empty}

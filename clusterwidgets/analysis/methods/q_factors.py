@@ -51,7 +51,8 @@ class QFactorPartition(FittedPartition[QFactorsModel]):
 
     @property
     def _factors(self) -> pd.Index:
-        return pd.RangeIndex(1, self.model.patterns.shape[1] + 1, name="factor")
+        numbers = pd.RangeIndex(1, self.model.patterns.shape[1] + 1, name="factor")
+        return numbers.map(lambda number: self.names.get(number, number)) if self.names else numbers
 
     @cached_property
     def _loadings(self) -> Floats:

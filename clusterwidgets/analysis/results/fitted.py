@@ -97,7 +97,7 @@ class FittedPartition(Partition, Generic[Model]):
 
     def by_size(self) -> Self:
         """Numbered from the largest cluster down; on a tie, by the earlier row."""
-        return self.reordered(np.lexsort((self._first_rows(), -self.counts.loc[1:].to_numpy())))
+        return self.reordered(np.lexsort((self._first_rows(), -self.counts[self._clusters].to_numpy())))
 
     def in_usual_order(self) -> Self:
         """Numbered by size or, under a convention, in the order of the clusters' first rows."""

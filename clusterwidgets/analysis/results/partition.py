@@ -18,6 +18,7 @@ from clusterwidgets.analysis.results.family import FAMILIES
 from clusterwidgets.analysis.results.lazy import lazy_on_dask
 from clusterwidgets.analysis.saving.records import save_result
 from clusterwidgets.analysis.stability.trials import Stability, stability_of
+from clusterwidgets.data.cluster_names import cluster_index, showing_names, titles
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.writing import FilePath
@@ -39,7 +40,7 @@ class Partition(Described, Documented):
         model: For a method without a tree, the values that it fitted.
     """
 
-    _internal = "space members cut family labels_noise predictor takes_k describe_method"
+    _internal = "space members cut family labels_noise predictor takes_k describe_method with_names"
 
     # The name of the method, if it is not a cut of a tree.
     family: str | None = None
@@ -69,7 +70,7 @@ class Partition(Described, Documented):
 
     @property
     def _clusters(self) -> pd.Index:
-        return pd.RangeIndex(1, self.k + 1, name="cluster")
+        return cluster_index(self)
 
     @property
     def noise(self) -> int:
@@ -77,12 +78,12 @@ class Partition(Described, Documented):
         return int(np.count_nonzero(self.members == 0))
 
     def _as_labels(self, numbers: np.ndarray, index: pd.Index) -> pd.Series:
-        return as_labels(numbers, index, self.k, self.noise > 0)
+        return showing_names(self, as_labels(numbers, index, self.k, self.noise > 0))
 
     @property
     def labels(self) -> pd.Series:
         """Each input row's cluster; missing for a row that was left out."""
-        return self._as_labels(self.space.on_input(self.members, -1), self.space.index)
+        return as_labels(self.space.on_input(self.members, -1), self.space.index, self.k, self.noise > 0)
 
     @property
     def sizes(self) -> pd.Series:
@@ -95,7 +96,7 @@ class Partition(Described, Documented):
         return self._totals(None).rename("rows")
 
     def _totals(self, weights: Floats | None) -> pd.Series:
-        totals = pd.Series(np.bincount(self.members, weights, self.k + 1)).rename_axis("cluster")
+        totals = pd.Series(np.bincount(self.members, weights, self.k + 1), titles(self))
         return totals if self.noise else totals.iloc[1:]
 
     @property
@@ -333,7 +334,7 @@ class Partition(Described, Documented):
             raise ValueError(f"order must hold each of 0 to {self.k - 1} once: the cluster numbers, less 1.")
         renumbered = self._renumbered(np.append(0, np.argsort(order) + 1)[self.members], order)
         renumbered._table_options = self._table_options
-        return renumbered
+        return renumbered.with_names({new: self._names.get(old) for new, old in enumerate(order + 1, 1)})
 
     def _renumbered(self, members: Ints, order: Ints) -> Self:
         return type(self)(self.space, members)
@@ -370,7 +371,8 @@ class Partition(Described, Documented):
         return self.space.describe_measure()
 
     def __repr__(self) -> str:
-        sizes = listed((f"{round(size, 1):,.15g}" for size in self.sizes.loc[1:]), 20)
+        shown = self.sizes[self._clusters].round(1).items()
+        sizes = listed((f"{name} " * isinstance(name, str) + f"{size:,.15g}" for name, size in shown), 20)
         return "\n".join(
             [
                 f"{counted(self.k, 'cluster')} of {self.space.describe_size()} ({self.describe_method()})",

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ class SavedPartition:
     # For a family, its model and its own keywords. For a cut, its `k`, `height` and `cut`.
     model: Any
     options: dict[str, Any]
+    names: dict[int, str] = field(default_factory=dict)
 
 
 def save_result(
@@ -64,7 +65,8 @@ def _saved_partition(partition: Any) -> SavedPartition:
         raise ValueError(f"{kind.__name__} is not one of clusterwidgets' own results, so it cannot be saved.")
     members = partition.members.astype(np.min_scalar_type(partition.k))
     if partition.family:
-        return SavedPartition(kind.__name__, members, partition.model, own(partition.options))
-    return SavedPartition(
-        "Partition", members, None, {name: getattr(partition, name) for name in ("k", "height", "cut")}
-    )
+        return SavedPartition(
+            kind.__name__, members, partition.model, own(partition.options), partition.names
+        )
+    cut = {name: getattr(partition, name) for name in ("k", "height", "cut")}
+    return SavedPartition("Partition", members, None, cut, partition.names)

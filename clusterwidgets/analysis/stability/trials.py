@@ -8,6 +8,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.documented import Documented
 from clusterwidgets.analysis.stability.perturbations import PERTURBATIONS, Perturbation, Plan
 from clusterwidgets.analysis.stability.resampling import run_trials
+from clusterwidgets.data.cluster_names import cluster_index, titled
 from clusterwidgets.data.keywords import number_between, whole_number
 from clusterwidgets.data.messages import choose, counted, listed, quoted
 from clusterwidgets.data.refusals import Refusal, cause_of
@@ -76,7 +77,7 @@ class Stability(Documented):
             self._visits[trial.rows, trial.went_to] += 1
             scores.append([*trial.jaccards, trial.adjusted_rand])
             supports.append(trial.support)
-        self.trials = pd.DataFrame(scores, index, [*range(1, k + 1), "adjusted_rand"])
+        self.trials = pd.DataFrame(scores, index, [*cluster_index(partition), "adjusted_rand"])
         self.support: pd.DataFrame | None = None
         if self._tree:
             columns = {
@@ -111,9 +112,7 @@ class Stability(Documented):
 
     @property
     def _jaccards(self) -> pd.DataFrame:
-        return self.trials.iloc[:, :-1].set_axis(
-            pd.RangeIndex(1, self.partition.k + 1, name="cluster"), axis=1
-        )
+        return self.trials.iloc[:, :-1].set_axis(cluster_index(self.partition), axis=1)
 
     @property
     def jaccard(self) -> pd.Series:
@@ -148,11 +147,11 @@ class Stability(Documented):
         own, trials = (np.arange(space.n), self.partition.members), visits.sum(axis=1)
         stays = visits[own] / np.where(trials, trials, np.nan)
         visits[own] = 0
-        alternatives = np.where(visits.any(axis=1), visits.argmax(axis=1), np.nan)
+        alternatives = np.where(visits.any(axis=1), visits.argmax(axis=1), -1)
         columns = {
-            "cluster": self.partition.labels.array,
+            "cluster": self.partition.labels.array.rename_categories(self.partition.names),
             "stays": space.on_input(stays, np.nan),
-            "alternative": pd.array(space.on_input(alternatives, np.nan), "Int64"),
+            "alternative": titled(self.partition, space.on_input(alternatives, -1)),
             "trials": space.on_input(trials, 0),
         }
         return pd.DataFrame(columns, space.index)

@@ -10,6 +10,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.assignment import nearest, new_items
 from clusterwidgets.analysis.results.fitted import FittedPartition
+from clusterwidgets.data.cluster_names import titles
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.hdbscan import Branches
 
@@ -75,7 +76,7 @@ class DensityPartition(FittedPartition[DensityModel]):
 
     def _along(self, order: Ints, name: str, values: Floats) -> pd.DataFrame:
         rows = self.space.rows[order]
-        columns = {name: values[order], "cluster": self.members[order], "position": rows}
+        columns = {name: values[order], "cluster": titles(self)[self.members[order]], "position": rows}
         return pd.DataFrame(columns, self.space.names[rows])
 
     @property
@@ -107,7 +108,9 @@ class DensityPartition(FittedPartition[DensityModel]):
         model = self.model
         values = {self.entry.keywords[name].label: value for name, value in self.parameters.items()}
         spread = pd.Series(model.core_distances).groupby(self.members).agg(["size", "median", "max"])
-        spread = spread.set_axis(["rows", "median k-distance", "greatest k-distance"], axis=1)
+        spread = spread.set_axis(["rows", "median k-distance", "greatest k-distance"], axis=1).rename(
+            self.names
+        )
         tables = {"Parameters": pd.DataFrame([values], ["value"]), "Density": spread.rename_axis("cluster")}
         if len(model.levels):
             modes = pd.Index(model.levels[:, 0].astype(int), name="modes")

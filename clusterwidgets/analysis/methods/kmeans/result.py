@@ -21,6 +21,7 @@ from clusterwidgets.analysis.methods.centres import (
 )
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.cluster_names import titles
 from clusterwidgets.data.messages import choose, counted, listed
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.kmeans import ALGORITHMS, Assignment, Cloud
@@ -83,7 +84,7 @@ class KMeansPartition(FittedPartition[KMeansModel]):
     @property
     def centers(self) -> pd.DataFrame:
         """Each cluster's mean of each variable in original units, without the held-out rows."""
-        return self._fitted_rows.centers
+        return self._fitted_rows.centers.set_axis(self._clusters)
 
     @cached_property
     def _fitted_rows(self) -> Partition:
@@ -95,12 +96,12 @@ class KMeansPartition(FittedPartition[KMeansModel]):
 
     @property
     def initial_centers(self) -> pd.DataFrame:
-        return centres_table(self.space, self.model.steps[0])
+        return centres_table(self.space, self.model.steps[0], self._clusters)
 
     @property
     def final_centers(self) -> pd.DataFrame:
         """The centres to save and give as `start`. Without a transform, these are `centers`."""
-        return centres_table(self.space, self.model.means)
+        return centres_table(self.space, self.model.means, self._clusters)
 
     def save_centers(self, path: str | os.PathLike[str]) -> None:
         """Write `final_centers` to a CSV file, which `kmeans(df, start=path)` reads."""
@@ -163,7 +164,8 @@ class KMeansPartition(FittedPartition[KMeansModel]):
         fences = (high + 1.5 * (high - low))[self.members]
         rows = np.flatnonzero((distances > fences * (1 + 1e-9)) | (fitted == 0))
         rows = rows[np.argsort(-distances[rows], kind="stable")]
-        columns = {"cluster": self.members, "distance": distances, "fence": fences, "held_out": fitted == 0}
+        clusters = titles(self)[self.members]
+        columns = {"cluster": clusters, "distance": distances, "fence": fences, "held_out": fitted == 0}
         table = {name: values[rows] for name, values in {**columns, "position": self.space.rows}.items()}
         return pd.DataFrame(table, self.space.names[self.space.rows[rows]])
 

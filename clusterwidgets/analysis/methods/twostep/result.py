@@ -9,8 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.describing.features import On, features_of, groups_of
-from clusterwidgets.analysis.describing.importance import importance_by_cluster, importance_table
+from clusterwidgets.analysis.describing.features import Features
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.twostep.assumptions import assumption_table
 from clusterwidgets.analysis.methods.twostep.model import TwoStepModel
@@ -18,6 +17,7 @@ from clusterwidgets.analysis.results.assignment import with_column_names
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.lazy import cluster_sizes
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.cluster_names import showing_names, titles
 from clusterwidgets.data.frames import as_frame, names_among
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.writing import FilePath
@@ -88,7 +88,7 @@ class TwoStepPartition(FittedPartition[TwoStepModel]):
     def _totals(self, weights: Floats | None) -> pd.Series:
         if self.model.sizes is None:
             return super()._totals(weights)
-        return pd.Series(self.model.sizes).rename_axis("cluster").iloc[0 if self.noise else 1 :]
+        return pd.Series(self.model.sizes, titles(self)).iloc[0 if self.noise else 1 :]
 
     @cached_property
     def _rows(self) -> Floats:
@@ -124,12 +124,10 @@ class TwoStepPartition(FittedPartition[TwoStepModel]):
             total += ((other - own) / np.maximum(np.maximum(own, other), np.finfo(float).tiny)).sum()
         return float(total / len(rows))
 
-    def importance(self, on: On = None, data: Any = None, *, by_cluster: bool = False) -> pd.DataFrame:
-        """As for any partition, except that ordinal variables count as categories, as they did in the fit."""
-        features = features_of(self.space, on, data)
+    def _as_tested(self, features: Features) -> Features:
+        """Ordinal variables count as categories, as they did in the fit."""
         ordered = features.ordered & ~names_among(features.names, self.model.coding.categorical)
-        table = importance_by_cluster if by_cluster else importance_table
-        return table(replace(features, ordered=ordered), groups_of(self))
+        return replace(features, ordered=ordered)
 
     def assumptions(self) -> pd.DataFrame:
         """Whether, within the clusters, variables are independent, and normal or multinomial.
@@ -171,7 +169,7 @@ class TwoStepPartition(FittedPartition[TwoStepModel]):
         if isinstance(new_rows, np.ndarray | list):
             space = self.space
             new_rows = with_column_names(as_frame(new_rows), space.variables, list(space.table.columns))
-        return self.model.predict(new_rows)
+        return showing_names(self, self.model.predict(new_rows))
 
     def predictor(self, columns: pd.DataFrame) -> TwoStepModel:
         return self.model.predictor(columns)
