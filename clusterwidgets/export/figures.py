@@ -16,12 +16,12 @@ from clusterwidgets.export.page import Message, Shown, answer_to, encoded, only_
 from clusterwidgets.export.sharing import seen_in
 from clusterwidgets.payload.packing import pack
 from clusterwidgets.payload.scene import Scene
-from clusterwidgets.payload.scores import score_partition
 
 FORMATS = ("svg", "png", "pdf")
 CSS_INCH, POINTS_INCH = 96, 72
-PIXELS_INCH = 300
-MOST_PIXELS = 40e6
+# A figure wider than a page will be printed smaller, so it needs fewer dots to the inch.
+DPI, LEAST_DPI, PAGE_INCHES = 300, 192, 7.5
+MOST_PIXELS = 80e6
 _PACKAGES = ("py_mini_racer", "vl_convert")
 
 # The view that each of these is a section of.
@@ -60,16 +60,18 @@ class Figure:
     width: int
     height: int
 
-    def png(self, pixels_inch: float = PIXELS_INCH) -> bytes:
-        ppi = min(pixels_inch, CSS_INCH * math.sqrt(MOST_PIXELS / (self.width * self.height)))
+    def png(self, dpi: float | None = None) -> bytes:
+        usual = min(max(DPI * PAGE_INCHES * CSS_INCH // self.width, LEAST_DPI), DPI)
+        ppi = min(dpi or usual, CSS_INCH * math.sqrt(MOST_PIXELS / (self.width * self.height)))
         return _package("vl_convert").svg_to_png(self._in_points(), ppi=ppi)
 
     def pdf(self) -> bytes:
         return _package("vl_convert").svg_to_pdf(self._in_points())
 
-    def file(self, ending: str) -> bytes:
-        text = f'<?xml version="1.0" encoding="UTF-8"?>\n{self.svg}\n'
-        return {"svg": text.encode, "png": self.png, "pdf": self.pdf}[ending]()
+    def file(self, ending: str, dpi: float | None = None) -> bytes:
+        if ending == "svg":
+            return f'<?xml version="1.0" encoding="UTF-8"?>\n{self.svg}\n'.encode()
+        return self.png(dpi) if ending == "png" else self.pdf()
 
     def _in_points(self) -> str:
         """vl-convert takes a pixel for a point."""
@@ -97,7 +99,6 @@ class Easel:
             rest = {
                 "scores": scene.scores,
                 "cut": shown.cut,
-                "score": score_partition(scene, shown.partition, exact=False),
                 "selection": np.array(selection, np.intp),
             }
             self._call("open", encoded(described), encoded(pack(rest)))

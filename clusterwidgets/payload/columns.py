@@ -14,6 +14,8 @@ from clusterwidgets.payload.palette import CATEGORY_COLORS, GREY, ORDERED_COLORS
 FULL_PRECISION_ROWS = 5000
 # A numeric annotation with more distinct values than this is shown in fifths.
 MOST_CODES = 8
+# Neighbouring strips start this many colours apart, so that their legends cannot be confused.
+COLORS_APART = 4
 
 
 def numeric_column(name: str, values: Floats, levels: Sequence[Any] | None = None) -> dict[str, Any]:
@@ -28,7 +30,7 @@ def numeric_column(name: str, values: Floats, levels: Sequence[Any] | None = Non
     return {"name": name, "origin": origin, "values": values, "levels": levels and list(map(str, levels))}
 
 
-def annotation_column(column: pd.Series, rows: Ints, place: int) -> dict[str, Any]:
+def annotation_column(column: pd.Series, rows: Ints, first_color: int) -> dict[str, Any]:
     """Any column as a few coloured groups. Missing and rare values share grey groups at the end."""
     if is_continuous(column, MOST_CODES):
         codes, names = fifths(column)
@@ -36,8 +38,7 @@ def annotation_column(column: pd.Series, rows: Ints, place: int) -> dict[str, An
     else:
         codes, categories = commonest(column, len(CATEGORY_COLORS))
         names, simple = [*map(brief, categories)], len(categories) <= len(CATEGORY_COLORS)
-        # Neighbouring strips start at different colours, so that their legends cannot be confused.
-        colors = [*np.roll(CATEGORY_COLORS, -4 * place).tolist(), GREY][: len(names)]
+        colors = [*np.roll(CATEGORY_COLORS, -first_color).tolist(), GREY][: len(names)]
     if (codes < 0).any():
         codes = np.where(codes < 0, len(names), codes)
         names, colors = [*names, "missing"], [*colors, "#c9cdd1"]

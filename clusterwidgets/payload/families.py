@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from clusterwidgets.analysis.methods.density.result import DensityPartition
 from clusterwidgets.analysis.methods.kmeans.result import KMeansPartition
@@ -16,11 +17,22 @@ MOST_TABLE_COLUMNS = 60
 CURVE_POINTS = 600
 
 
+def _in_words(scene: Scene, frame: pd.DataFrame) -> pd.DataFrame:
+    """Our own headings without their underscores. The names of the user's columns stay as they are."""
+    own = set(scene.space.variables)
+
+    def spaced(label: Any) -> Any:
+        is_ours = isinstance(label, str) and label not in own
+        return label.replace("_", " ") if is_ours else label
+
+    return frame.rename(columns=spaced)
+
+
 def method_tables(scene: Scene, partition: Partition) -> dict[str, Any]:
     tables = [
         {
             "title": name,
-            "table": table_payload(frame.iloc[:MOST_TABLE_ROWS, :MOST_TABLE_COLUMNS]),
+            "table": table_payload(_in_words(scene, frame.iloc[:MOST_TABLE_ROWS, :MOST_TABLE_COLUMNS])),
             "cut": len(frame) > MOST_TABLE_ROWS or frame.shape[1] > MOST_TABLE_COLUMNS,
         }
         for name, frame in partition.tables().items()

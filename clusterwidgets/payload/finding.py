@@ -12,7 +12,7 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.binning import commonest
 from clusterwidgets.data.kinds import CATEGORY_KINDS
 from clusterwidgets.data.messages import listed, quoted, title
-from clusterwidgets.payload.columns import annotation_column, numeric_column
+from clusterwidgets.payload.columns import COLORS_APART, annotation_column, numeric_column
 from clusterwidgets.payload.scene import Scene, remembered
 
 MOST_CATEGORIES = 24
@@ -62,7 +62,8 @@ def annotations(scene: Scene, names: list[str]) -> dict[str, Any]:
     found = [scene.space.roles.typed(table[columns[name]].iloc[rows]) for name in names if name in columns]
     return {
         "annotations": [
-            annotation_column(each, scene.items, held + place) for place, each in enumerate(found)
+            annotation_column(each, scene.items, COLORS_APART * (held + place))
+            for place, each in enumerate(found)
         ]
     }
 

@@ -14,7 +14,7 @@ from clusterwidgets.data import standardize
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.validity.squares import cluster_means
-from clusterwidgets.payload.columns import annotation_column, title
+from clusterwidgets.payload.columns import COLORS_APART, annotation_column, title
 from clusterwidgets.payload.scene import TILE_SIDE, Scene
 
 MOST_VARIABLES = 3000
@@ -73,6 +73,20 @@ def _color_range(values: Floats) -> list[float]:
     return [-reach, reach] if min(-low, high) > reach / 4 else [low, high if high > low else low + 1]
 
 
+def _strips(
+    scene: Scene, variables: list[str], values: Mapping[str, Mapping[str, Any]]
+) -> list[dict[str, Any]]:
+    """Their colours go on from those of the rows' usual strips, so that as few as can be are used twice."""
+    of_rows = [each for each in scene.packed["json"]["annotations"] if each["simple"]][:3]
+    color = sum(max(len(each["names"]), COLORS_APART) for each in of_rows)
+    strips = []
+    for name, by_variable in values.items():
+        column = pd.Series([*map(by_variable.get, variables)], name=name)
+        strips.append(annotation_column(column, np.arange(len(variables)), color))
+        color += len(strips[-1]["names"]) * strips[-1]["simple"]
+    return strips
+
+
 def matrix_tile(
     scene: Scene,
     start: int,
@@ -107,9 +121,6 @@ def matrix_tile(
     def by_cell(numbers: Floats) -> np.ndarray:
         return cluster_means(numbers[:, order], cells, len(slots)).T.astype(np.float32)
 
-    titles = [*map(title, names)]
-    # Their colours go on from those of the rows' strips.
-    strips = enumerate((variable_strips or {}).items(), min(len(space.describing_columns), 3))
     return {
         "start": start,
         "end": end,
@@ -130,8 +141,5 @@ def matrix_tile(
         "of": among,
         "tree": tree,
         "breaks": breaks.tolist(),
-        "strips": [
-            annotation_column(pd.Series([*map(of.get, titles)], name=name), np.arange(len(names)), place)
-            for place, (name, of) in strips
-        ],
+        "strips": _strips(scene, [*map(title, names)], variable_strips or {}),
     }

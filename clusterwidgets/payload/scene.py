@@ -22,7 +22,7 @@ from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.multivariate.components import Components
 from clusterwidgets.engine.multivariate.embedding import umap_is_installed
 from clusterwidgets.engine.validity.squares import explained_shares
-from clusterwidgets.payload.columns import annotation_column, numeric_column, title
+from clusterwidgets.payload.columns import COLORS_APART, annotation_column, numeric_column, title
 from clusterwidgets.payload.header import describe_header
 from clusterwidgets.payload.outline import FlatOutline, Outline, SubclusterOutline, TreeOutline
 from clusterwidgets.payload.packing import Packed, pack
@@ -175,7 +175,10 @@ class Scene:
         kinds, names = self.space.kinds, self.space.describing_columns
         names.sort(key=lambda name: (kinds[name] != "nominal", kinds[name] == "identifier"))
         varied = itertools.islice((name for name in names if table[name].nunique() > 1), MOST_ANNOTATIONS)
-        return [annotation_column(table[name], self.items, place) for place, name in enumerate(varied)]
+        return [
+            annotation_column(table[name], self.items, COLORS_APART * place)
+            for place, name in enumerate(varied)
+        ]
 
     def spaced_slots(self, start: int, end: int, side: int) -> Ints:
         """The leaves start..end: all of them if they fit in `side`, else evenly spaced ones."""

@@ -290,6 +290,7 @@ class ClusterExplorer(Transient):
         *,
         width: float | None = None,
         height: float | None = None,
+        dpi: float | None = None,
         caption: bool = True,
         **choices: Any,
     ) -> Path:
@@ -299,6 +300,7 @@ class ClusterExplorer(Transient):
             path: A .svg, .png or .pdf file.
             view: A name such as "dendrogram", "biplot" or "clustermap"; or a view's class or widget.
             width, height: In pixels, of which 96 make an inch. By default, what it takes to name everything.
+            dpi: For a PNG. By default 300, or down to 192 for a figure that is wider than a page.
             caption: Whether a line on the method stands under it.
             **choices: The view's keywords, such as `title`. The others are as on screen.
 
@@ -310,10 +312,10 @@ class ClusterExplorer(Transient):
             >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
             >>> path = ex.save_figure("tree.pdf", view="dendrogram", horizontal=True)
         """
-        return save_figure(path, self._state, view, width, height, caption, **choices)
+        return save_figure(path, self._state, dpi, view, width, height, caption, **choices)
 
     def _picture(self) -> Callable[[], Figure]:
-        return partial(figure_of, self._state)
+        return partial(figure_of, self._state, width=1080)
 
     def save_newick(self, path: FilePath) -> Path:
         """Write the tree in Newick's format.

@@ -8,6 +8,7 @@ from clusterwidgets.data.messages import did_you_mean, quoted
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
 from clusterwidgets.export.figures import FORMATS, PARTS, Easel, Figure
 from clusterwidgets.export.page import Shown
+from clusterwidgets.payload.scores import full_table, is_affordable
 from clusterwidgets.widgets.messages import describe_cut
 from clusterwidgets.widgets.state import State
 from clusterwidgets.widgets.view_choices import Chosen, encoded, in_display
@@ -63,11 +64,19 @@ def figure_of(
     width, height = (
         size if size is None else round(number_between(side, size, SMALLEST, LARGEST)) for side, size in sides
     )
+    # Without a tree, the scores of each k stand in its place, and a script has not waited for them.
+    if (
+        name in ("explorer", "dendrogram")
+        and not len(state.scene.scores["wss"])
+        and is_affordable(state.scene)
+    ):
+        state.scene.scores = full_table(state.scene)
     shown = Shown(state.partition, describe_cut(state))
     with Easel(state.scene, shown, dict(state.display), shared=False, selection=state.selection) as easel:
         return easel.draw(name, width, height, bool(caption), chosen, given or None)
 
 
-def save_figure(path: FilePath, state: State, *order: Any, **choices: Any) -> Path:
+def save_figure(path: FilePath, state: State, dpi: float | None, *order: Any, **choices: Any) -> Path:
     ending = format_of(path, FORMATS)
-    return write_bytes(path, lambda: figure_of(state, *order, **choices).file(ending))
+    dpi = dpi if dpi is None else number_between("dpi", dpi, 24, 2400)
+    return write_bytes(path, lambda: figure_of(state, *order, **choices).file(ending, dpi))

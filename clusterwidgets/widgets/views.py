@@ -73,13 +73,11 @@ class View(Transient):
             if old != new:
                 self.notify_change(traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change"))
 
-    def save_figure(
-        self, path: FilePath, *, width: float | None = None, height: float | None = None, caption: bool = True
-    ) -> Path:
-        """Write this view, with its choices, as the explorer's `save_figure` does.
+    def save_figure(self, path: FilePath, **options: Any) -> Path:
+        """Write this view, with its choices, as a figure.
 
         Parameters:
-            path, width, height, caption: As there.
+            path, **options: As for the explorer's `save_figure`.
 
         Returns:
             The file that was written.
@@ -89,7 +87,7 @@ class View(Transient):
             >>> ex = cw.explore(cw.datasets.usarrests(), k=4)
             >>> path = cw.Biplot(ex, x="Murder", y="Rape").save_figure("biplot.svg")
         """
-        return self.explorer.save_figure(path, view=self, width=width, height=height, caption=caption)
+        return self.explorer.save_figure(path, self, **options)
 
     def _picture(self) -> Callable[[], Figure] | None:
         return None if self.name == "controls" else partial(figure_of, self.explorer._state, self)

@@ -11,7 +11,8 @@ type Attributes = Record<string, string | number | undefined | false>;
 const NOT_IN_XML = /[\p{Cs}\p{Cc}\uFFFE\uFFFF]/gu;
 /** Up to this many cells are shapes, which stay sharp in every program. */
 const MOST_SHAPES = 4000;
-const LONGEST_IMAGE = 2400;
+/** An image is enlarged while it has fewer pixels than this. */
+const MOST_ENLARGED = 600_000;
 
 let clips = 0;
 
@@ -118,8 +119,10 @@ export class SvgPainter implements Painter {
     }
     this.parts.push(() => {
       // Cells are enlarged beforehand, since many programs would blur them.
-      const [wider, taller] = (["width", "height"] as const).map((side) =>
-        Math.max(Math.floor(Math.min(2 * to[side], LONGEST_IMAGE) / from[side]), 1),
+      const most = MOST_ENLARGED / source.pixels.length;
+      const both = Math.min(across, down) >= 1;
+      const [wider, taller] = [across, down].map((size) =>
+        Math.max(Math.floor(Math.min(2 * size, both ? Math.sqrt(most) : most)), 1),
       );
       const copy = new Bitmap(from.width * wider, from.height * taller).write((pixels) => {
         for (let y = 0, at = 0; y < from.height * taller; y++)
@@ -145,11 +148,8 @@ export class SvgPainter implements Painter {
     this.grouped({ "clip-path": `url(#${id})` }, draw);
   }
 
-  /** Draw inside a box, from its corner. */
-  within(box: Box, draw: () => void): void {
-    this.grouped({ transform: `translate(${this.snap(box.x)} ${this.snap(box.y)})` }, () =>
-      this.clipped({ ...box, x: 0, y: 0 }, draw),
-    );
+  at(x: number, y: number, draw: () => void): void {
+    this.grouped({ transform: `translate(${this.snap(x)} ${this.snap(y)})` }, draw);
   }
 
   /** What was painted on `page` is shown at `scale`. */

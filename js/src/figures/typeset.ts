@@ -30,7 +30,7 @@ function plotBlock(plot: Plot, width: number, taller: number): Block {
     usual: Math.max(wishes.height?.(width) ?? clamp(0.6 * width, 280, 440), least + 1) + taller,
     paint(painter, x, y, height) {
       Object.assign(plot, { width, height });
-      painter.within({ x, y, width, height }, () => {
+      painter.at(x, y, () => {
         for (const layer of plot.layers) layer.paint(painter);
       });
     },

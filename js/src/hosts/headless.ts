@@ -1,10 +1,9 @@
 /** Figures with no browser. `export/figures.py` runs this in V8, and answers its questions one by one. */
 
 import { type Figure, figureOf, type Order } from "../figures/figure";
-import { Clustering } from "../model/clustering";
 import type { Host } from "../model/host";
 import { unpack } from "../model/packing";
-import type { CutPayload, CutScore, ScenePayload, ScoreTable } from "../model/payload";
+import type { CutPayload, ScenePayload, ScoreTable } from "../model/payload";
 import type { Picture } from "../model/picture";
 import { Selection } from "../model/selection";
 import { Store } from "../model/store";
@@ -19,7 +18,6 @@ interface Encoded {
 interface Analysis {
   scores: ScoreTable;
   cut: CutPayload;
-  score: CutScore;
   selection: Int32Array;
 }
 
@@ -45,9 +43,8 @@ const host: Host = {
 const store = new Store(host);
 
 function open(scene: Encoded, rest: Encoded): void {
-  const { scores, cut, score, selection } = decode<Analysis>(rest);
+  const { scores, cut, selection } = decode<Analysis>(rest);
   store.load(decode<ScenePayload>(scene), scores, cut);
-  store.scores.add(new Clustering(store.scene, cut.k, cut), score);
   store.showSelection(Selection.ofRows(store.scene, selection, null));
 }
 

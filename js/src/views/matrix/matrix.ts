@@ -178,12 +178,12 @@ export function matrix(context: Context): HTMLElement {
       );
     });
     for (const at of leaves.gapsAt.map((edge) => leaves.pixel(edge)))
-      on.rect(at - leaves.gap, at, heights.base + 1, variables.from, theme.background);
+      on.rect(at - leaves.gap, at, heights.base + 1, variables.to, theme.background);
     leaves.veilUnselected(on, heights.base + 1, variables.to + foot + 6);
     for (const [from, to] of leaves.hovered())
       on.rect(from, to, heights.base, variables.to, theme.text, 0.22);
-    if (store.isStraight && !store.scene.isFlat)
-      paintCutLine(on, context.forPrint ? leaves.from : 24, leaves.to, line, theme);
+    if (store.isStraight && !store.scene.isFlat && !context.forPrint)
+      paintCutLine(on, 24, leaves.to, line, theme);
     placeHandle();
   }
 

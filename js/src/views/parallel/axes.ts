@@ -35,8 +35,10 @@ export function axesThatFit(width: number): number {
   return Math.max(Math.floor((width - LEFT - RIGHT) / LEAST_SPACING) + 1, 2);
 }
 
-export function widthForAxes(count: number): number {
-  return LEFT + RIGHT + count * LEAST_SPACING;
+/** At which all of the axes fit, with the names of their categories. */
+export function widthForAxes(columns: Column[]): number {
+  const levels = columns.flatMap((column) => column.levels ?? []);
+  return LEFT + RIGHT + columns.length * clamp(longestOf(levels, { size: 9.5 }) + 10, LEAST_SPACING, 110);
 }
 
 export function layOutAxes(columns: Column[], width: number, height: number): ParallelLayout {

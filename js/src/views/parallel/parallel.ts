@@ -69,7 +69,7 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
     arrangement.showPager(...inView(arrangement.columns, arrangement.first, plot.width));
     return clamp(0.5 * plot.width, 300, 420);
   };
-  plot.wishes = { width: () => (inGrid ? 0 : widthForAxes(arrangement.columns.length)), height };
+  plot.wishes = { width: () => (inGrid ? 0 : widthForAxes(arrangement.columns)), height };
 
   const layOut = memo((columns: Column[], from: number, width: number, height: number) => {
     const [start, shown] = inView(columns, from, width);

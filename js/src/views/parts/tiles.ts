@@ -14,7 +14,7 @@ export interface Spanned {
 }
 
 const SETTLE_MS = 120;
-export const SIDE_ON_PAPER = 4096;
+export const SIDE_ON_PAPER = 2048;
 
 /** A tile of all the leaves and, once a zoom settles, a sharper one from Python of those in view. */
 export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
@@ -64,10 +64,10 @@ export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
       down: GappedScale,
       spans: { x?: Spanned; y?: Spanned } = {},
     ): void {
-      for (const [wide, tall] of cross(across.pieces(), down.pieces()))
-        painter.clipped(areaOf(wide, tall), () => {
-          for (const [i, tile] of tiles().entries()) {
-            const image = images[i](tile, context.theme, Boolean(spans.x));
+      const draw = () => {
+        for (const [i, tile] of tiles().entries()) {
+          const image = images[i](tile, context.theme, Boolean(spans.x));
+          for (const [wide, tall] of cross(across.pieces(), down.pieces())) {
             const [x, y] = [
               crop(spans.x ?? tile, wide, image.width),
               crop(spans.y ?? tile, tall, image.height),
@@ -76,7 +76,11 @@ export function followViewport<Tile extends Spanned & { slots: Int32Array }>(
             const from = { x: x.first, y: y.first, width: x.cells, height: y.cells };
             painter.image(image, { x: x.at, y: y.at, width: x.size, height: y.size }, { from });
           }
-        });
+        }
+      };
+      // Only a zoom leaves part of a cell outside, and a clip makes a figure slow to print.
+      if (store.isZoomed) painter.clipped(areaOf(across, down), draw);
+      else draw();
     },
     fetch,
     /** The sharpest tile that holds these positions, and the cell of each. */
