@@ -22,6 +22,7 @@ SCRIPTS = (
     "choosing",
     "describing",
     "exporting",
+    "figures",
     "browser",
     "interfaces",
 )

@@ -90,7 +90,8 @@ class Easel:
         self._engine = _package("py_mini_racer").MiniRacer()
         self._display = display
         self._scene = only_shown(scene, display) if shared else scene
-        self._partition = seen_in(self._scene.space, shown.partition) if shared else shown.partition
+        numbered = shown.partition.with_names({})
+        self._partition = seen_in(self._scene.space, numbered) if shared else numbered
         described = pack(self._scene.describe()) if shared else scene.packed
         try:
             self._engine.eval(
