@@ -79,6 +79,17 @@ def names_table(entries):
     return "\n".join(["|Name|Label|Also|", "|-|-|-|", *rows])
 
 
+def views_list(views):
+    lines = []
+    for name, view in views.items():
+        summary, *rest = prose(view).splitlines()
+        keywords = [
+            f"  {line}" for line in rest if line.startswith("- ") and not line.startswith("- `title`")
+        ]
+        lines += [f"- **`cw.{name}(ex)`** {summary}", *keywords]
+    return "\n".join(lines)
+
+
 def results(functions):
     """The public classes, then whatever else the functions and their results' methods return."""
     found, waiting = [cw.ClusterExplorer, cw.Tree, cw.Partition], list(functions)
@@ -124,8 +135,11 @@ def page():
     for kind in kinds:
         parents = [other for other in kinds if other is not kind and issubclass(kind, other)]
         parts += [f"### {kind.__name__}", prose(kind), "\n".join(members(kind, parents))]
-    rows = (f"|`cw.{name}(ex)`|{prose(view).splitlines()[0]}|" for name, view in views.items())
-    parts += ["## Views", "\n".join(["|Widget|Shows|", "|-|-|", *rows])]
+    parts += [
+        "## Views",
+        "Each takes `title`, and has `save_figure`, but for the bqplot chart.",
+        views_list(views),
+    ]
     parts += ["## Values of `method`", names_table([*METHODS, *WITHOUT_TREES])]
     parts += ["## Values of `metric`", names_table(MEASURES)]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -57,8 +58,20 @@ def take(screen, name, code, tab):
     smaller.save(path, optimize=True)
 
 
+def draw_clustermap():
+    """The notebook's own."""
+    cells = nbformat.read(Path(__file__).parents[1] / "notebooks" / "clustermap.ipynb", 4).cells
+    names = {}
+    exec("\n".join(cell.source for cell in cells[:-1] if cell.cell_type == "code"), names)
+    path = names["heatmap"].save_figure(IMAGES / "clustermap.png", dpi=120)
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        path, optimize=True
+    )
+
+
 if __name__ == "__main__":
     IMAGES.mkdir(exist_ok=True)
+    draw_clustermap()
     with (
         tempfile.TemporaryDirectory() as folder,
         serve("voila", Path(folder)) as server,

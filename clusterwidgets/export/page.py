@@ -15,6 +15,7 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.export.sharing import narrowed, seen_in
+from clusterwidgets.payload import finding
 from clusterwidgets.payload.errors import for_page
 from clusterwidgets.payload.packing import Packed, pack
 from clusterwidgets.payload.requests import REQUESTS
@@ -55,6 +56,7 @@ class Shown:
 def shown_annotations(scene: Scene, display: Mapping[str, Any], wanted: Iterable[Any] | None) -> Message:
     """The display, with its strips spelled out: these annotations or else those on screen."""
     offered = {each["name"]: each["simple"] for each in scene.packed["json"]["annotations"]}
+    offered = dict.fromkeys(finding.colorable_columns(scene), False) | offered
     color_by, strips = display.get("colorBy"), display.get("strips")
     if wanted is not None:
         strips = [*map(title, [wanted] if isinstance(wanted, str) else wanted)]
@@ -89,6 +91,8 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
     if scene.space.levels:
         described["variables"] = narrow.describe()["variables"]
     described["annotations"] = [each for each in described["annotations"] if each["name"] in shown]
+    held = {None, *(each["name"] for each in described["annotations"])}
+    described["annotations"] += finding.annotations(narrow, sorted(shown - held))["annotations"]
     described["components"]["umap"] = False
     described["header"] |= {
         "settings": [],

@@ -42,7 +42,7 @@ def test_the_explorers_traits_and_menus_follow_each_other(screen):
     expect(shown(screen.view("biplot"), "Vertical axis")).to_have_text("mpg")
     expect(screen.view("dendrogram").locator(".cw-legend b")).to_have_text("cyl")
     screen.run("ex.configure(method='average')")
-    expect(screen.page.get_by_label("Method").locator("option:checked")).to_have_text("Average")
+    expect(screen.page.get_by_label("Linkage").locator("option:checked")).to_have_text("Average")
     expect(screen.view("dendrogram").locator(".cw-legend b")).to_have_text("cyl")
 
 

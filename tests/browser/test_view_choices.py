@@ -102,7 +102,7 @@ def test_a_horizontal_tree_waits_through_a_method_without_one(screen):
     expect(screen.handle).to_have_attribute("aria-orientation", "horizontal")
 
 
-def test_a_strip_waits_while_its_column_is_clustered_on(screen):
+def test_a_strip_stays_while_its_column_is_clustered_on(screen):
     screen.show(MIXED)
     legends = screen.view("dendrogram").locator(".cw-legend > b")
 
@@ -115,7 +115,7 @@ def test_a_strip_waits_while_its_column_is_clustered_on(screen):
     expect(legends).to_have_text(["side"])
     configure(screen, "columns=[*numbers, 'side']")
     toggle_size()
-    expect(legends).to_have_text(["size"])
+    expect(legends).to_have_text(["side", "size"])
     press(screen, "Undo")
     expect(legends).to_have_text(["side", "size"])
 

@@ -155,6 +155,14 @@ def test_a_figure_takes_the_explorers_choices_then_its_own(tmp_path):
     assert "JP" not in own
 
 
+def test_a_saved_page_keeps_the_colours_of_any_column(tmp_path):
+    ex = cw.explore(CARS, k=3)
+    ex.color_by = "hp"
+    page = ex.save_html(tmp_path / "a.html").read_text()
+    assert '"colorBy":"hp"' in page
+    assert '{"name":"hp","simple":false' in page
+
+
 def test_a_comparison_is_drawn_with_its_other_side(tmp_path):
     view = cw.Tanglegram(cw.hierarchical(CARS), cw.hierarchical(CARS, method="single"))
     assert "Right: Single linkage" in view.save_figure(tmp_path / "a.svg").read_text()

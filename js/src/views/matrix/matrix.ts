@@ -122,10 +122,19 @@ export function matrix(context: Context): HTMLElement {
       paintSegment(along, segment, variables.step < 3 ? 0.5 : 1, theme.muted);
     tile.strips.forEach(({ name, groups, colors }, place) => {
       const v = leaves.from - (tile.strips.length - place) * ANNOTATION_STRIP;
-      groups.forEach((group, at) => {
-        const from = variables.pixel(at);
-        along.rect(from, from + variables.step, v - 1, v + ANNOTATION_STRIP - 3, colors[group]);
-      });
+      // Runs, since seams show between neighbouring shapes.
+      for (const { min, max } of variables.pieces())
+        for (let start = min, end = min + 1; start < max; start = end++) {
+          while (end < max && groups[end] === groups[start]) end++;
+          const from = variables.pixel(start);
+          along.rect(
+            from,
+            from + (end - start) * variables.step,
+            v - 1,
+            v + ANNOTATION_STRIP - 3,
+            colors[groups[start]],
+          );
+        }
       const style = { color: theme.text, ...STRIP_NAME, whole: name };
       paintName(
         new Oriented(along.painter, !along.horizontal),
