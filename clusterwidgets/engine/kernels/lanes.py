@@ -128,6 +128,20 @@ def larger(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
 
 
 @_primitive(LanesType, _same)
+def smaller(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """`smaller(lanes, other)`"""
+    left, right = _operands(context, builder, kinds, values)
+    return builder.select(builder.fcmp_ordered("<", left, right), left, right)
+
+
+@_primitive(LanesType, _same)
+def common_bits(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """`common_bits(like, words, word)`: how many of its 32 bits each lane shares, in `like`'s precision."""
+    shared = builder.and_(*_operands(context, builder, kinds[1:], values[1:]))
+    return builder.sitofp(_call(builder, f"llvm.ctpop.v{LANES}i32", shared.type, shared), values[0].type)
+
+
+@_primitive(LanesType, _same)
 def magnitude(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     """`magnitude(lanes)`"""
     return _call(builder, f"llvm.fabs.{_suffix(kinds[0])}", values[0].type, *values)

@@ -74,7 +74,7 @@ def followed_by(metric: Metric, step: Callable[[Floats], Floats], **changes: Any
 
     incomplete = extended(metric.incomplete) if metric.incomplete else None
     quick = followed_by(metric.quick, step, **changes) if metric.quick else None
-    changes = {"form": None, "arcs": False, "coordinates": None, **changes}
+    changes = {"form": None, "arcs": False, "coordinates": None, "terms": None, **changes}
     return replace(metric, kernel=extended(metric.kernel), incomplete=incomplete, quick=quick, **changes)
 
 
@@ -98,4 +98,4 @@ def allowing_gaps(metric: Metric) -> Metric:
         )
         return result
 
-    return Metric(kernel, squared=metric.squared, irregular=True, costly=metric.costly)
+    return Metric(kernel, squared=metric.squared, irregular=True, costly=metric.costly, terms=metric.terms)

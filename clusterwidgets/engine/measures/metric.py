@@ -18,6 +18,19 @@ def unchanged(values: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
+class Terms:
+    """Gower's distance by variable: a weighted mean of mismatches, and of differences times their scales."""
+
+    weights: Floats
+    nominal: Any
+    asymmetric: Any
+    least: Floats
+    scales: Floats
+    # The distance is that mean to this power.
+    power: float = 1.0
+
+
+@dataclass(frozen=True)
 class Metric:
     """A measure fitted to one table.
 
@@ -47,6 +60,8 @@ class Metric:
     # From points to coordinates whose squared Euclidean distances are these distances, or to None where
     # these points have none. Unlike `form`, it does not stop Ward and its kin from squaring them.
     coordinates: Callable[[Floats], Floats | None] | None = None
+    # The points are the prepared rows, and the distances are Gower's.
+    terms: Terms | None = None
 
     def between(self, first: Floats, second: Floats) -> Floats:
         return self.kernel(self.pack(first), self.pack(second))
