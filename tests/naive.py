@@ -33,7 +33,7 @@ class Agglomeration:
             "centroid": (size_a * to_a + size_b * to_b) / both - size_a * size_b * between / both**2,
             "median": (to_a + to_b) / 2 - between / 4,
             "ward": ((size_a + sizes) * to_a + (size_b + sizes) * to_b - sizes * between) / (both + sizes),
-        }[self.method]
+        }[self.method.removesuffix(".D")]
         self.costs[a] = self.costs[:, a] = union
         self.costs[b] = self.costs[:, b] = self.costs[a, a] = np.inf
         self.sizes[a] = both
@@ -51,16 +51,21 @@ def linkage(square, method, squared=False):
     return np.array(rows)
 
 
-def assert_merges_closest_pairs(tree, square, method, squared=False, tolerance=1e-11):
-    """Replay a linkage matrix. However it broke ties, each merge must be a closest pair at its height."""
+def assert_merges_closest_pairs(tree, square, method, squared=False, tolerance=1e-11, rounding=0):
+    """Replay a linkage matrix. However it broke ties, each merge must be a closest pair at its height.
+
+    `rounding` is how far the distances themselves may be off.
+    """
     state, n = Agglomeration(square, method, squared), len(square)
     assert tree.shape == (n - 1, 4)
     places = {node: node for node in range(n)}
     for step, (left, right, height, size) in enumerate(tree):
         a, b = places.pop(int(left)), places.pop(int(right))
         true, least = state.height(a, b), state.height(*state.closest_pair())
-        assert abs(height - true) <= tolerance * true, f"merge {step} is at {height}, not {true}"
-        assert true <= least * (1 + tolerance), f"merge {step} is at {true}, but a pair was at {least}"
+        assert abs(height - true) <= tolerance * true + rounding, f"merge {step} is at {height}, not {true}"
+        assert true <= least * (1 + tolerance) + rounding, (
+            f"merge {step} is at {true}, but a pair was at {least}"
+        )
         state.merge(a, b)
         assert size == state.sizes[a]
         places[n + step] = a

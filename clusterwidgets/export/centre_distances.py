@@ -5,8 +5,8 @@ import numpy as np
 from clusterwidgets.analysis.methods.kmeans.result import KMeansPartition
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.measures.sums import group_sums, summing_blocks
 from clusterwidgets.engine.runtime.progress import task
-from clusterwidgets.engine.validity.silhouette import group_sums, summing_blocks
 
 
 def centre_distances(partition: Partition) -> Floats:
@@ -41,5 +41,5 @@ def _to_mean(partition: Partition, rows: Ints) -> Floats:
 def _to_medoid(partition: Partition, rows: Ints) -> Floats:
     among, everyone = partition.space.distances.take(rows), np.arange(len(rows))
     whole = np.zeros(1, np.intp)
-    sums = [group_sums(among, everyone[part], whole) for part in summing_blocks(among, len(rows))]
+    sums = [group_sums(among, everyone[part], whole) for part in summing_blocks(among, len(rows), whole)]
     return among.block(everyone[[np.concatenate(sums).argmin()]], slice(None))[0]

@@ -14,6 +14,7 @@ from clusterwidgets.analysis.results.tree import ALL_CUTS_ROWS, Tree
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.validity.silhouette import silhouettes
+from clusterwidgets.engine.validity.squares import sum_squares_for
 from clusterwidgets.engine.validity.sweep import sweep_silhouettes
 from clusterwidgets.payload.scene import Scene
 
@@ -85,14 +86,21 @@ def _refitted_table(scene: Scene, cuts: int) -> dict[str, Any]:
     assert isinstance(scene.result, Partition)
     scored = _scored_leaves(scene, exact=False)[0]
     means, wss = np.full((2, cuts), np.nan)
+    partitions = {}
     with task("Trying each k", cuts) as advance:
         for k in range(1, cuts + 1):
             try:
-                partition = scene.result.refit(k=k)
+                partitions[k] = partition = scene.result.refit(k=k)
             except ValueError:  # The method cannot give this many clusters of these rows: a gap in the curve.
                 continue
-            means[k - 1], wss[k - 1] = _mean(_widths(scene, partition, scored)), partition.wss
+            means[k - 1] = _mean(_widths(scene, partition, scored))
             advance(1)
+    if partitions and scene.space.coordinates is None:
+        sum_squares_for(
+            scene.space.distances, [each.members for each in (scene.result, *partitions.values())]
+        )
+    for k, partition in partitions.items():
+        wss[k - 1] = partition.wss
     best = np.argsort(-means)[: min(3, np.count_nonzero(~np.isnan(means)))] + 1
     return {
         "scored": len(scored),

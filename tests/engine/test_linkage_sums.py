@@ -5,12 +5,12 @@ import pytest
 from sklearn.metrics import silhouette_samples
 
 import clusterwidgets as cw
-from clusterwidgets.engine.validity import silhouette
+from clusterwidgets.engine.measures import sums
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 def test_compiled_silhouettes_equal_scikit_learns(monkeypatch, metric):
-    monkeypatch.setattr(silhouette, "COMPILED_FROM", 0)
+    monkeypatch.setattr(sums, "COMPILED_FROM", 0)
     points = np.random.default_rng(0).standard_t(2, size=(333, 5))
     tree = cw.hierarchical(points, metric=metric, standardize=None)
     sweep = tree.sweep(max_k=40)["silhouette"]

@@ -14,10 +14,11 @@ from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.refusals import Conflict, Refusal, Remedy
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures import Measure
+from clusterwidgets.engine.measures.cells import distances_among
 from clusterwidgets.engine.measures.kernels import allowing_gaps, followed_by
 from clusterwidgets.engine.measures.metric import Metric, Parameters
 from clusterwidgets.engine.measures.proximity import Proximity
-from clusterwidgets.engine.measures.source import Distances, PointDistances
+from clusterwidgets.engine.measures.source import Distances
 from clusterwidgets.engine.measures.sphere import places_above, points_of
 from clusterwidgets.engine.multivariate.factors import Factors, fit_factors
 from clusterwidgets.engine.validity.squares import cluster_means
@@ -53,7 +54,7 @@ class Measuring:
 
     def distances(self, refusal: Callable[[int, int], str] | None) -> Distances:
         metric = self.metric(self.has_gaps)
-        return PointDistances(metric.embed(self.items), metric, refusal)
+        return distances_among(metric.embed(self.items), metric, refusal)
 
     def coordinates(self) -> Floats | None:
         """One column a variable, even for factor scores, so that a biplot's arrows keep their meaning."""

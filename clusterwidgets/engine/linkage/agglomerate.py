@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.condensed import condensed, matrix_bytes, require_finite, require_room
-from clusterwidgets.engine.linkage.duplicates import first_equal_rows
+from clusterwidgets.engine.linkage.duplicates import as_ward_costs, joining_first, with_copies
 from clusterwidgets.engine.linkage.rules import Rule
 from clusterwidgets.engine.linkage.wide import wide_condensed
-from clusterwidgets.engine.measures.source import Distances, PointDistances
+from clusterwidgets.engine.measures.cells import MixedDistances
+from clusterwidgets.engine.measures.repeats import first_equal_rows, repeats_by
+from clusterwidgets.engine.measures.source import AsSquares, Distances, PointDistances
 from clusterwidgets.engine.runtime.memory import require_memory
 
 # Up to this many rows, SciPy finishes sooner than compiled kernels load.
@@ -46,6 +49,8 @@ def agglomerate(distances: Distances, method: str) -> Floats:
 def choose_algorithm(distances: Distances, rule: Rule) -> Callable[[Distances, Rule], Floats]:
     if distances.n**2 * _trees_to_build.get() <= SMALL**2:
         return by_scipy
+    if rule.name == "ward" and distances.n > SMALL and _gower_squares(distances):
+        return by_cells
     if distances.n <= SMALL or not (plain := distances.as_points()):
         return by_matrix
     width, form = plain.points.shape[1], plain.metric.form
@@ -98,15 +103,48 @@ def by_search(distances: Distances, rule: Rule) -> Floats:
     return _linkage_matrix(point_merges(points, original, form, rule), rule)
 
 
+def _gower_squares(distances: Distances) -> MixedDistances | None:
+    """The source, if the squares that Ward updates are Gower's distances."""
+    source = distances.source if isinstance(distances, AsSquares) else distances
+    return (
+        source
+        if isinstance(source, MixedDistances) and source.power == (1 if distances.squared else 0.5)
+        else None
+    )
+
+
+def by_cells(distances: Distances, rule: Rule) -> Floats:
+    source = _gower_squares(distances)
+    assert source
+    repeats = repeats_by(source, first_equal_rows(source.points))
+    assert isinstance(repeats.distances, MixedDistances)
+
+    from clusterwidgets.engine.linkage.mixed import mixed_merges
+
+    merges = mixed_merges(repeats.distances, repeats.counts)
+    merges[:, 2] = np.sqrt(merges[:, 2])
+    return with_copies(_linkage_matrix(merges, rule), repeats)
+
+
 def by_matrix(distances: Distances, rule: Rule) -> Floats:
-    matrix = _condensed(distances, 2 if rule.squares and not distances.squared else 1)
+    repeats, power = (
+        joining_first(distances, rule.reducible),
+        2 if rule.squares and not distances.squared else 1,
+    )
+    matrix = _condensed(repeats.distances if repeats else distances, power)
+    sizes = repeats.counts.copy() if repeats else np.ones(distances.n)
+    if repeats and rule.name == "ward":
+        as_ward_costs(matrix, sizes, repeats.inside**power * (1 - 1 / sizes) / 2)
 
     from clusterwidgets.engine.linkage.matrix import merge_matrix
 
-    merges = merge_matrix(matrix, np.ones(distances.n), rule)
+    merges = merge_matrix(matrix, sizes, rule)
     if rule.squares:
         merges[:, 2] = np.sqrt(merges[:, 2])
-    return _linkage_matrix(merges, rule)
+    linkage = _linkage_matrix(merges, rule)
+    if repeats and rule.squares:
+        repeats = replace(repeats, inside=repeats.inside ** (power / 2))
+    return with_copies(linkage, repeats)
 
 
 def _condensed(distances: Distances, power: float) -> Floats:

@@ -27,7 +27,8 @@ def require_room(needed: float, rows: int) -> None:
     require_memory(
         needed,
         f"This linkage of {rows:,} rows",
-        "Ward, single, centroid and median linkage on Euclidean distances need no distance matrix; "
+        "Ward, single, centroid and median linkage on Euclidean distances need no distance matrix, "
+        "nor does unsquared Ward on Gower's; "
         "or cluster a sample of the rows.",
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.agglomerate import searchable
 from clusterwidgets.engine.linkage.condensed import require_finite
+from clusterwidgets.engine.linkage.duplicates import joining_first
 from clusterwidgets.engine.measures.source import KEPT_ITEMS, Distances, MatrixDistances, PointDistances
 from clusterwidgets.engine.measures.sphere import arcs_over, chords_of, chords_under
 from clusterwidgets.engine.runtime.progress import task
@@ -63,6 +64,14 @@ def spanning_tree(distances: Distances, cores: Floats | None = None) -> Spanning
         edges = point_edges(*searchable(plain), chords_under(cores) if by_chords else cores)
         if by_chords:
             arcs_over(edges[:, 2])
+    elif repeats := joining_first(distances, reducible=True):
+        edges = _grown(repeats.distances, cores[repeats.firsts])
+        edges[:, :2] = repeats.firsts[edges[:, :2].astype(np.intp)]
+        copies = np.delete(np.arange(distances.n), repeats.firsts)
+        sets = repeats.places[copies]
+        edges = np.r_[
+            np.c_[repeats.firsts[sets], copies, np.maximum(repeats.inside[sets], cores[copies])], edges
+        ]
     else:
         edges = _grown(distances, cores)
     order = np.argsort(edges[:, 2], kind="stable")

@@ -12,6 +12,7 @@ from numpy import maximum, minimum, sqrt
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.measures.metric import Form, Measure, Metric, Parameters
+from clusterwidgets.engine.measures.mixed import mismatches
 
 Formula = Callable[[Floats, Floats, Floats, Floats], Floats]
 
@@ -68,7 +69,12 @@ def _fit(
         incomplete=incomplete,
         squared=form == "sqeuclidean",
         irregular=True,
+        terms=mismatches(width) if formula is _matching else None,
     )
+
+
+def _matching(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
+    return (a + d) / (a + b + c + d)
 
 
 def _ratio(top: Floats, bottom: Floats, if_empty: float) -> Floats:
@@ -122,8 +128,7 @@ _signed = partial(_measure, signed=True)
 
 # fmt: off
 BINARY_MEASURES = (
-    _measure("simple_matching sm matching", "Simple matching",
-             lambda a, b, c, d: (a + d) / (a + b + c + d)),
+    _measure("simple_matching sm matching", "Simple matching", _matching),
     _measure("jaccard binary", "Jaccard",
              lambda a, b, c, d: _ratio(a, a + b + c, 1)),
     _measure("dice czekanowski sorensen", "Dice",

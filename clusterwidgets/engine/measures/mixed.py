@@ -1,5 +1,6 @@
 """Measures for variables of mixed kinds: Gower's, as R's `daisy` defines it, and Hamming's."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.measures.kernels import by_formula, followed_by, root, shared_mean
-from clusterwidgets.engine.measures.metric import Metric, Parameters
+from clusterwidgets.engine.measures.metric import Metric, Parameters, Terms
 
 
 def gower(values: Floats, given: Parameters) -> Metric:
@@ -30,7 +31,7 @@ def gower(values: Floats, given: Parameters) -> Metric:
     code_weights = None if given.weights is None else weights[nominal]
     always_counted = weights[~asymmetric].sum()
 
-    def embed(rows: Floats) -> Floats:
+    def pack(rows: Floats) -> Floats:
         return np.ascontiguousarray(((rows - least) * stretch)[:, order])
 
     def kernel(first: Floats, second: Floats) -> Floats:
@@ -54,17 +55,27 @@ def gower(values: Floats, given: Parameters) -> Metric:
             terms[(asymmetric & (x == 0)) & (y == 0)] = np.nan
         return shared_mean(terms, weights)
 
-    return Metric(kernel, embed, incomplete=by_formula(formula), irregular=always_counted == 0)
+    terms = Terms(weights, nominal, asymmetric, least, scales)
+    return Metric(
+        kernel, pack=pack, incomplete=by_formula(formula), irregular=always_counted == 0, terms=terms
+    )
 
 
 def gower_root(values: Floats, given: Parameters) -> Metric:
-    return followed_by(gower(values, given), root)
+    metric = gower(values, given)
+    return followed_by(metric, root, terms=metric.terms and replace(metric.terms, power=0.5))
 
 
 def hamming(values: Floats, given: Parameters) -> Metric:
     """The weighted share of variables on which two items differ."""
     incomplete = by_formula(lambda x, y: shared_mean(np.sign(np.abs(x - y)), given.weights))
-    return Metric(partial(cdist, metric="hamming", w=given.weights), incomplete=incomplete)
+    terms = mismatches(values.shape[1], given.weights)
+    return Metric(partial(cdist, metric="hamming", w=given.weights), incomplete=incomplete, terms=terms)
+
+
+def mismatches(width: int, weights: Floats | None = None) -> Terms:
+    ones = np.ones(width)
+    return Terms(ones if weights is None else weights, ones > 0, ones == 0, 0 * ones, ones)
 
 
 def _manhattan(first: Floats, second: Floats) -> Floats:

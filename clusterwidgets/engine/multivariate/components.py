@@ -6,7 +6,9 @@ import numpy as np
 from scipy.linalg import eigh
 
 from clusterwidgets.engine.arrays import Floats, sampled_rows
+from clusterwidgets.engine.measures.repeats import many_repeats
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances
+from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.threads import blocks, stack_blocks
 
 # Up to this much work use the SVD, which keeps small components accurate; beyond it, cross-products.
@@ -78,15 +80,25 @@ def principal_coordinates(distances: Distances, most: int, sampled: int = LANDMA
     power = 1 if distances.squared else 2
     squares = distances.block(landmarks, landmarks) ** power
     means, products = squares.mean(axis=0), _double_centred(squares)
-    values, vectors = _leading_eigenpairs(products, min(most, len(landmarks) - 1))
+    # On a busy machine, BLAS's threads would spend seconds waiting for each other.
+    with one_blas_thread():
+        values, vectors = _leading_eigenpairs(products, min(most, len(landmarks) - 1))
     real = values > 1e-10 * values[0]
     projection = (vectors * signs(vectors))[:, real] / np.sqrt(values[real])
 
-    def place(rows: slice) -> Floats:
-        return -0.5 * (distances.block(rows, landmarks) ** power - means) @ projection
+    repeats = many_repeats(distances)
+    if repeats and repeats.inside.any():
+        repeats = None
+    placed = repeats.firsts if repeats else np.arange(n)
 
-    parts = blocks(n, BLOCK_CELLS // len(landmarks))
-    scores = stack_blocks(place, parts, "Principal coordinates")
+    def place(rows: slice) -> Floats:
+        block = distances.block(placed[rows], landmarks)
+        block **= power
+        block -= means
+        return block @ (-0.5 * projection)
+
+    parts = blocks(len(placed), BLOCK_CELLS // len(landmarks))
+    scores = stack_blocks(place, parts, "Principal coordinates")[repeats.places if repeats else slice(None)]
     degrees = len(landmarks) - 1
     # Distances that no Euclidean space holds have negative eigenvalues, which would push shares past 1.
     total = max(np.trace(products), values.sum())

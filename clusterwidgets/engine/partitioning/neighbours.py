@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.agglomerate import searchable
 from clusterwidgets.engine.linkage.spanning import SpanningTree, for_search, spanning_tree
+from clusterwidgets.engine.measures.repeats import Repeats, many_repeats
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, KEPT_ITEMS, Distances, PointDistances
 from clusterwidgets.engine.measures.sphere import arcs_over, chord_under, chords_of
 from clusterwidgets.engine.runtime.threads import blocks, map_blocks, stack_blocks
@@ -20,6 +21,17 @@ TREE_VARIABLES = 30
 QUERIES_PER_BLOCK = 256
 # The engine's own search is quicker, but holds this many neighbours of every item at once.
 MOST_SEARCHED = 128
+
+
+def _kth_among_sets(repeats: Repeats, k: int) -> Floats:
+    def of_block(rows: slice) -> Floats:
+        block = repeats.distances.block(rows, slice(None))
+        nearest = block.argpartition(min(k, block.shape[1]) - 1)[:, :k]
+        nearest = np.take_along_axis(nearest, np.take_along_axis(block, nearest, 1).argsort(), 1)
+        each, ranks = np.arange(len(block)), (repeats.counts[nearest].cumsum(axis=1) < k).sum(axis=1)
+        return block[each, nearest[each, ranks]]
+
+    return stack_blocks(of_block, repeats.distances.row_blocks(), "Neighbours")
 
 
 class Neighbours:
@@ -80,6 +92,8 @@ class Neighbours:
             return arcs_over(found) if chords_of(self.distances) else found
         if self.points is not None:
             return self._query(slice(None), slice(None), k)[0]
+        if (repeats := many_repeats(self.distances)) and not repeats.inside.any():
+            return _kth_among_sets(repeats, k)[repeats.places]
 
         def of_block(rows: slice) -> Floats:
             return np.partition(self.distances.block(rows, slice(None)), k - 1)[:, k - 1].copy()

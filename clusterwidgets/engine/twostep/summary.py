@@ -6,7 +6,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
-from clusterwidgets.engine.linkage.duplicates import first_equal_rows
+from clusterwidgets.engine.measures.repeats import first_equal_rows
 from clusterwidgets.engine.runtime.memory import require_memory
 from clusterwidgets.engine.twostep.features import Layout, Limits, Summary
 from clusterwidgets.engine.twostep.merging import agglomerate

@@ -3,40 +3,13 @@
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
-from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances, PointDistances
-from clusterwidgets.engine.runtime.threads import blocks, run_blocks
+from clusterwidgets.engine.measures.repeats import many_repeats
+from clusterwidgets.engine.measures.source import Distances
+from clusterwidgets.engine.measures.sums import group_sums, summing_blocks
+from clusterwidgets.engine.runtime.threads import run_blocks
 
 # A table of sums, rows by groups, is worked through in pieces of this many cells.
 TABLE_CELLS = 4_000_000
-# With fewer rows, NumPy finishes sooner than a compiled kernel loads.
-COMPILED_FROM = 8_000
-
-
-def group_sums(distances: Distances, rows: Ints, starts: Ints) -> Floats:
-    """Summed distances from each of `rows` to each run of items that begins at one of `starts`."""
-    if (form := _compiled_form(distances)) and isinstance(distances, PointDistances):
-        from clusterwidgets.engine.kernels.tiles import FORMS, between_groups
-
-        points, ones, edges = distances.points, np.ones(distances.n), np.append(starts, distances.n)
-        return between_groups(
-            points[rows], np.arange(len(rows)), ones[: len(rows)], points, edges, ones, FORMS[form]
-        )
-    return np.add.reduceat(distances.block(rows, slice(None)), starts, axis=1)
-
-
-def summing_blocks(distances: Distances, rows: int) -> list[slice]:
-    """That many rows, in pieces that suit `group_sums`."""
-    if _compiled_form(distances):
-        return blocks(rows, 64 * max(80_000 // distances.n, 1))
-    return blocks(rows, max(BLOCK_CELLS // distances.n, 8))
-
-
-def _compiled_form(distances: Distances) -> str | None:
-    return (
-        distances.metric.form
-        if isinstance(distances, PointDistances) and distances.n > COMPILED_FROM
-        else None
-    )
 
 
 def mean_distances(
@@ -68,6 +41,9 @@ def silhouettes(distances: Distances, labels: Ints, rows: Ints | None = None) ->
     position = np.empty(len(labels), np.intp)
     position[order] = np.arange(len(order))
     scored = np.flatnonzero(labels[rows])
+    if repeats := many_repeats(grouped, starts):
+        # Equal rows in one piece are measured once.
+        scored = scored[np.argsort(repeats.places[position[rows[scored]]], kind="stable")]
 
     def score(part: slice) -> None:
         items = rows[scored[part]]
@@ -75,5 +51,5 @@ def silhouettes(distances: Distances, labels: Ints, rows: Ints | None = None) ->
         own, means = mean_distances(sums, sizes, np.searchsorted(numbers, labels[items]))
         result[scored[part]] = widths(own, means.min(axis=1))
 
-    run_blocks(score, summing_blocks(grouped, len(scored)), "Silhouettes")
+    run_blocks(score, summing_blocks(grouped, len(scored), starts), "Silhouettes")
     return result

@@ -1,14 +1,25 @@
 """Cluster means and within-cluster sums of squares, from coordinates or from distances alone."""
 
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from scipy.sparse import csc_array
 from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
+from clusterwidgets.engine.measures.repeats import FEW_ROWS, many_repeats
 from clusterwidgets.engine.measures.source import Distances
-from clusterwidgets.engine.runtime.threads import stack_blocks
+from clusterwidgets.engine.measures.sums import sums_between
+from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.validity.cophenetic import merge_sums
+
+MOST_GROUPS = 1500
+BATCH_ROWS = 256
+
+# For each source, the groups of its last pass over all pairs, and the sums of d² between them.
+_tables: WeakKeyDictionary[Distances, tuple[Ints, Floats]] = WeakKeyDictionary()
 
 
 def separations(centres: Floats) -> Floats:
@@ -48,14 +59,77 @@ def within_squares(coordinates: Floats, labels: Ints, k: int) -> Floats:
 
 def within_squares_of_distances(distances: Distances, labels: Ints, k: int) -> Floats:
     """Each cluster's sum of d² over its pairs, over its size: the same figure when d is Euclidean."""
+    sizes = np.bincount(labels, minlength=k + 1)
+    sums: np.ndarray = np.zeros(k + 1)
+    if k <= MOST_GROUPS and distances not in _tables:
+        sum_squares_for(distances, [labels])
+    if known := _table_under(distances, labels):
+        table, clusters = known
+        sums = np.bincount(clusters, (table * (clusters[:, None] == clusters)).sum(axis=1), k + 1)
+    else:
+        order, ends = np.argsort(labels, kind="stable"), np.cumsum(sizes)
+        # Small clusters are measured several at a time.
+        firsts = np.flatnonzero(np.diff(ends // BATCH_ROWS, prepend=-1))
+        with task("Sums of squares", len(labels)) as advance:
+            for first, stop in pairwise([*np.union1d(firsts[firsts > 0], 1), k + 1]):
+                rows = order[ends[first - 1] : ends[stop - 1]]
+                if len(rows):
+                    present, groups = np.unique(labels[rows], return_inverse=True)
+                    sums[present] = _squares_between(distances.take(rows), groups).diagonal()
+                advance(len(rows))
+    return (sums / np.maximum(sizes, 1))[1:]
 
-    def own_squares(rows: slice) -> Floats:
-        block = distances.block(rows, slice(None))
-        block[labels[rows, None] != labels] = 0
-        return (block if distances.squared else np.square(block, out=block)).sum(axis=1)
 
-    by_row = stack_blocks(own_squares, distances.row_blocks(), "Sums of squares")
-    return (np.bincount(labels, by_row, k + 1) / np.maximum(2 * np.bincount(labels, minlength=k + 1), 1))[1:]
+def common_parts(labellings: list[Ints]) -> Ints:
+    """Groups 0, 1, ... that none of these divides. One that would make too many is passed over."""
+    groups = np.zeros(len(labellings[0]), np.intp)
+    for labels in labellings:
+        finer = np.unique(groups * (labels.max() + 1) + labels, return_inverse=True)[1]
+        groups = finer if finer.max() <= MOST_GROUPS else groups
+    return groups
+
+
+def labels_of_groups(groups: Ints, labels: Ints) -> Ints | None:
+    """None if the labels divide a group."""
+    found = np.empty(groups.max() + 1, np.intp)
+    found[groups] = labels
+    return found if np.array_equal(found[groups], labels) else None
+
+
+def sum_squares_for(distances: Distances, labellings: list[Ints]) -> None:
+    """One pass over all pairs, from which follow the sums of squares of these and of any coarser ones."""
+    if distances.n > FEW_ROWS:
+        _table_for(distances, common_parts(labellings))
+
+
+def _table_for(distances: Distances, groups: Ints) -> tuple[Floats, Ints]:
+    if known := _table_under(distances, groups):
+        return known
+    order = np.argsort(groups, kind="stable")
+    table = _squares_between(distances.take(order), groups[order])
+    _tables[distances] = groups, table
+    return table, np.arange(len(table))
+
+
+def _table_under(distances: Distances, labels: Ints) -> tuple[Floats, Ints] | None:
+    """The kept sums between groups, and each group's label, if these labels divide none of them."""
+    if (kept := _tables.get(distances)) is None:
+        return None
+    groups, table = kept
+    of_groups = labels_of_groups(groups, labels)
+    return None if of_groups is None else (table, of_groups)
+
+
+def _squares_between(distances: Distances, groups: Ints) -> Floats:
+    """For rows sorted into groups 0, 1, ...: the upper triangle of the sums of d² over pairs."""
+    starts, weights = np.flatnonzero(np.diff(groups, prepend=-1)), np.ones(distances.n)
+    table, power = np.zeros((len(starts), len(starts))), 1 if distances.squared else 2
+    if repeats := many_repeats(distances, starts):
+        distances, starts, weights = repeats.distances, repeats.places[starts], repeats.counts
+        np.fill_diagonal(table, np.add.reduceat(repeats.inside**power * weights * (weights - 1) / 2, starts))
+    for group, sums in sums_between(distances, starts, weights, power, "Sums of squares"):
+        table[group, group:] += sums
+    return table
 
 
 def sweep_squares(coordinates: Floats, hierarchy: Hierarchy, max_k: int) -> Floats:
@@ -74,6 +148,8 @@ def sweep_squares(coordinates: Floats, hierarchy: Hierarchy, max_k: int) -> Floa
 
 
 def sweep_squares_of_distances(distances: Distances, hierarchy: Hierarchy, max_k: int) -> Floats:
+    if max_k <= MOST_GROUPS and distances.n > FEW_ROWS:
+        return _sweep_of_groups(distances, hierarchy, max_k)
     plain, squares = merge_sums(distances, hierarchy)
     n, left, right = hierarchy.n, hierarchy.left, hierarchy.right
     inside = [0.0] * n
@@ -81,6 +157,21 @@ def sweep_squares_of_distances(distances: Distances, hierarchy: Hierarchy, max_k
         inside.append(inside[a] + inside[b] + across)
     by_node = np.array(inside) / hierarchy.sizes
     return np.cumsum(np.append(0, by_node[n:] - by_node[left] - by_node[right]))[::-1][:max_k]
+
+
+def _sweep_of_groups(distances: Distances, hierarchy: Hierarchy, max_k: int) -> Floats:
+    nodes, left, right = hierarchy.top(max_k)
+    labels = hierarchy.labels(nodes[:max_k], np.arange(max_k)) - 1
+    table, clusters = _table_for(distances, labels)
+    # In leaf order a node's clusters are a range.
+    order = np.argsort(clusters, kind="stable")
+    table, starts = table[np.ix_(order, order)], hierarchy.starts[nodes]
+    ranges = np.searchsorted(starts[clusters[order]], np.c_[starts, starts + hierarchy.sizes[nodes]])
+    by_node = (
+        np.array([table[first:stop, first:stop].sum() for first, stop in ranges.tolist()])
+        / hierarchy.sizes[nodes]
+    )
+    return np.cumsum(np.append(by_node[:max_k].sum(), by_node[max_k:] - by_node[left] - by_node[right]))[::-1]
 
 
 def explained_shares(values: Floats, labels: Ints, k: int) -> Floats:

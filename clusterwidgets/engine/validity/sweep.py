@@ -10,9 +10,10 @@ import numpy as np
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.measures.source import Distances
+from clusterwidgets.engine.measures.sums import group_sums, summing_blocks
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks, worker_pool
-from clusterwidgets.engine.validity.silhouette import TABLE_CELLS, group_sums, summing_blocks, widths
+from clusterwidgets.engine.validity.silhouette import TABLE_CELLS, widths
 
 
 def sweep_silhouettes(
@@ -42,7 +43,7 @@ def sweep_silhouettes(
         for part in blocks(len(scored), max(TABLE_CELLS // max_k, 64)):
             rows = scored[part]
             sums = np.empty((len(nodes), len(rows)))
-            pieces = summing_blocks(ordered, len(rows))
+            pieces = summing_blocks(ordered, len(rows), starts[:max_k])
             found = pool.map(
                 lambda some: group_sums(ordered, some, starts[:max_k]), [rows[p] for p in pieces]
             )
