@@ -8,7 +8,7 @@ from typing import Literal
 from clusterwidgets.engine.linkage import updates
 from clusterwidgets.engine.linkage.association import mona, williams_lambert
 from clusterwidgets.engine.linkage.bisecting import divisive_ward
-from clusterwidgets.engine.linkage.conventions import as_given, classical, flexible, unsquared_ward
+from clusterwidgets.engine.linkage.conventions import classical, flexible, unsquared_ward, within
 from clusterwidgets.engine.linkage.genie import genie
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.linkage.splinter import (
@@ -63,7 +63,7 @@ METHODS = (
     _classical("weighted", "Weighted average", "wpgma", "mcquitty"),
     _classical("centroid", "Centroid", "upgmc", geometric=True),
     _classical("median", "Median", "wpgmc", geometric=True),
-    _stepwise("within", "Within-groups average", partial(as_given, update=updates.within), ("waverage",)),
+    _stepwise("within", "Within-groups average", within, ("waverage",)),
     _stepwise("flexible", "Flexible", flexible),
     _by_diameter("diana", "DIANA", diana, ("divisive_average",)),
     Method("divisive_single", "Divisive single", _divisive_single, divisive=True, connected=True),

@@ -1,24 +1,39 @@
 """The agglomerative methods, with our heights and tie rules or with those of R or SPSS."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage import updates
 from clusterwidgets.engine.linkage.agglomerate import agglomerate
 from clusterwidgets.engine.linkage.arrange import first_row_left
 from clusterwidgets.engine.linkage.condensed import condensed
+from clusterwidgets.engine.linkage.duplicates import (
+    as_flexible_costs,
+    as_within_costs,
+    joining_first,
+    with_copies,
+)
 from clusterwidgets.engine.linkage.job import Job, Merges
+from clusterwidgets.engine.linkage.spanning import spanning_tree
 from clusterwidgets.engine.linkage.stepwise import merge_stepwise
 from clusterwidgets.engine.linkage.updates import Update
 from clusterwidgets.engine.measures.source import AsSquares
 from clusterwidgets.engine.measures.sphere import arcs_over
 
+# From this many rows, single linkage does without a matrix under any measure.
+GROWN_FROM = 20_000
+
 
 def classical(job: Job, name: str, update: Update) -> Merges:
     """One of SciPy's seven methods. Only a convention's tie rule needs the merges made one by one."""
     if job.convention is None:
-        linkage = agglomerate(job.distances, name)
+        is_grown = name == "single" and job.distances.n > GROWN_FROM and not job.distances.as_points()
+        linkage = (
+            spanning_tree(job.distances).single_linkage() if is_grown else agglomerate(job.distances, name)
+        )
         if job.for_arcs:
             arcs_over(linkage[:, 2])
         return Merges(linkage)
@@ -43,10 +58,24 @@ def as_given(job: Job, update: Update) -> Merges:
     return Merges(merge_stepwise(condensed(job.distances), job.distances.n, update))
 
 
+def _by_distinct_rows(job: Job, update: Update, as_costs: Callable[[Floats, Floats], None]) -> Merges:
+    """A convention's order of ties is promised, so under one every row takes its own turn."""
+    if job.convention or not (repeats := joining_first(job.distances)):
+        return as_given(job, update)
+    as_costs(matrix := condensed(repeats.distances), repeats.counts)
+    return Merges(
+        with_copies(merge_stepwise(matrix, repeats.distances.n, update, sizes=repeats.counts), repeats)
+    )
+
+
+def within(job: Job) -> Merges:
+    return _by_distinct_rows(job, updates.within, as_within_costs)
+
+
 def flexible(job: Job) -> Merges:
     update = partial(updates.flexible, beta=job.beta)
     if job.convention != "r":
-        return as_given(job, update)
+        return _by_distinct_rows(job, update, partial(as_flexible_costs, beta=job.beta))
     linkage = merge_stepwise(condensed(job.distances), job.distances.n, update, "agnes")
     return Merges(first_row_left(linkage))
 

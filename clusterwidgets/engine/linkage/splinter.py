@@ -9,6 +9,7 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import TIE_TOLERANCE
 from clusterwidgets.engine.linkage.arrange import from_banner
 from clusterwidgets.engine.linkage.divide import Mask, Pulse, Split, divide
+from clusterwidgets.engine.linkage.duplicates import joining_first, with_copies
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.measures.source import BLOCK_CELLS
 from clusterwidgets.engine.runtime.memory import require_memory
@@ -16,15 +17,20 @@ from clusterwidgets.engine.runtime.threads import blocks
 
 MOVES_PER_PULSE = 64
 
+# Of points and their counts.
+Middle = Callable[[Floats, Floats], Floats]
+
 
 class Cluster(NamedTuple):
     rows: Ints
     matrix: Floats
+    # How many equal rows each one stands for. They change sides together.
+    counts: Floats
 
 
 def diana(job: Job) -> Merges:
     as_r = job.convention == "r"
-    merges = _by_diameter(job, lambda cluster, pulse: _by_mean_distance(cluster.matrix, pulse, as_r))
+    merges = _by_diameter(job, lambda cluster, pulse: _by_mean_distance(cluster, pulse, as_r))
     return Merges(from_banner(merges.linkage)) if as_r else merges
 
 
@@ -33,15 +39,20 @@ def divisive_complete(job: Job) -> Merges:
 
 
 def divisive_centroid(job: Job) -> Merges:
-    return _by_centres(job, np.mean, _means_of_others)
+    return _by_centres(job, lambda points, counts: np.average(points, 0, counts), _means_of_others)
 
 
 def divisive_median(job: Job) -> Merges:
-    return _by_centres(job, np.median, _medians_of_others)
+    return _by_centres(job, _median, _medians_of_others)
 
 
 def _by_diameter(job: Job, choose_side: Callable[[Cluster, Pulse], Mask]) -> Merges:
-    n = job.distances.n
+    repeats = None if job.convention else joining_first(job.distances)
+    distances = repeats.distances if repeats else job.distances
+    n = distances.n
+    counts = repeats.counts if repeats else np.ones(n)
+    if n == 1:
+        return Merges(with_copies(np.empty((0, 4)), repeats))
     require_memory(
         24 * n * n,
         f"Dividing {n:,} rows by this method",
@@ -49,14 +60,14 @@ def _by_diameter(job: Job, choose_side: Callable[[Cluster, Pulse], Mask]) -> Mer
     )
 
     def split(rows: Ints, parent: Cluster | None, pulse: Pulse) -> Split[Cluster | None] | None:
-        matrix = job.distances.square() if parent is None else _part_of(parent, rows)
-        cluster, diameter = Cluster(rows, matrix), float(matrix.max())
+        matrix = distances.square() if parent is None else _part_of(parent, rows)
+        cluster, diameter = Cluster(rows, matrix, counts[rows]), float(matrix.max())
         if diameter <= 0:
             return None
         side = choose_side(cluster, pulse) if len(rows) > 2 else np.array([True, False])
         return Split(side, diameter, cluster)
 
-    return divide(n, split, None)
+    return Merges(with_copies(divide(n, split, None).linkage, repeats))
 
 
 def _part_of(parent: Cluster, rows: Ints) -> Floats:
@@ -72,12 +83,15 @@ def _first_largest(values: Floats, slack: float) -> int:
     return int((values >= values[values.argmax()] - slack).argmax())
 
 
-def _by_mean_distance(matrix: Floats, pulse: Pulse, as_r: bool) -> Mask:
-    size = len(matrix)
-    to_rest, to_splinter, side = matrix.sum(axis=1), np.zeros(size), np.zeros(size, bool)
-    slack = TIE_TOLERANCE * to_rest.max() / size
+def _by_mean_distance(cluster: Cluster, pulse: Pulse, as_r: bool) -> Mask:
+    _, matrix, counts = cluster
+    size, left = len(matrix), 0.0
+    total, has_copies = counts.sum(), counts.max() > 1
+    to_rest = np.einsum("ij,j->i", matrix, counts) if has_copies else matrix.sum(axis=1)
+    to_splinter, side = np.zeros(size), np.zeros(size, bool)
+    slack = TIE_TOLERANCE * to_rest.max() / total
     for moved in range(size - 1):
-        gains = to_rest / (size - moved - 1) - to_splinter / max(moved, 1)
+        gains = to_rest / (total - left - 1) - to_splinter / max(left, 1)
         mover = _first_largest(gains, slack)
         joins = gains[mover] > slack
         if as_r and (len(close := np.flatnonzero(gains >= gains[mover] - slack)) > 1 or not joins):
@@ -86,8 +100,10 @@ def _by_mean_distance(matrix: Floats, pulse: Pulse, as_r: bool) -> Mask:
         if not joins:
             break
         side[mover] = True
-        to_splinter += matrix[mover]
-        to_rest -= matrix[mover]
+        taken = counts[mover] * matrix[mover] if has_copies else matrix[mover]
+        to_splinter += taken
+        to_rest -= taken
+        left += counts[mover]
         to_rest[mover] = -np.inf
         if moved % MOVES_PER_PULSE == 0:
             pulse()
@@ -117,19 +133,20 @@ def _around_farthest_pair(matrix: Floats, pulse: Pulse) -> Mask:
     return side
 
 
-def _by_centres(job: Job, centre: Callable[..., Floats], of_others: Callable[[Floats], Floats]) -> Merges:
-    all_points = job.points
-    assert all_points is not None
+def _by_centres(job: Job, centre: Middle, of_others: Middle) -> Merges:
+    assert job.points is not None
+    repeats = None if job.convention else joining_first(job.distances)
+    all_points = job.points[repeats.firsts] if repeats else job.points
 
     def choose_side(cluster: Cluster, pulse: Pulse) -> Mask:
         points = all_points[cluster.rows] - all_points[cluster.rows[0]]
         slack = TIE_TOLERANCE * np.abs(points).max()
-        side = np.zeros(len(points), bool)
+        side, counts = np.zeros(len(points), bool), cluster.counts
         for moved in range(len(points) - 1):
             rest = points[~side]
-            gains = _lengths(rest - of_others(rest))
+            gains = _lengths(rest - of_others(rest, counts[~side]))
             if moved:
-                gains -= _lengths(rest - centre(points[side], axis=0))
+                gains -= _lengths(rest - centre(points[side], counts[side]))
             mover = _first_largest(gains, slack)
             if moved and gains[mover] <= slack:
                 break
@@ -144,15 +161,26 @@ def _lengths(vectors: Floats) -> Floats:
     return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
 
 
-def _means_of_others(points: Floats) -> Floats:
-    return (points.sum(axis=0) - points) / (len(points) - 1)
+def _means_of_others(points: Floats, counts: Floats) -> Floats:
+    return ((points * counts[:, None]).sum(axis=0) - points) / (counts.sum() - 1)
 
 
-def _medians_of_others(points: Floats) -> Floats:
+def _at_ranks(points: Floats, counts: Floats, ranks: list[float]) -> Floats:
+    """Each variable's values at these places in its order."""
+    if counts.max() == 1:
+        return np.sort(points, axis=0)[np.array(ranks, np.intp)]
+    order = np.argsort(points, axis=0)
+    places = (counts[order].cumsum(axis=0) <= np.reshape(ranks, (-1, 1, 1))).sum(axis=1)
+    return np.take_along_axis(points, np.take_along_axis(order, places, 0), 0)
+
+
+def _median(points: Floats, counts: Floats) -> Floats:
+    return _at_ranks(points, counts, [(counts.sum() - 1) // 2, counts.sum() // 2]).mean(axis=0)
+
+
+def _medians_of_others(points: Floats, counts: Floats) -> Floats:
     """Without a row, each middle rank holds its own value, or the next if the row lay at or below it."""
-    ordered = np.sort(points, axis=0)
-    lower, upper = (
-        np.where(points <= ordered[rank], ordered[rank + 1], ordered[rank])
-        for rank in ((len(points) - 2) // 2, (len(points) - 1) // 2)
-    )
+    low, high = (counts.sum() - 2) // 2, (counts.sum() - 1) // 2
+    values = _at_ranks(points, counts, [low, low + 1, high, high + 1])
+    lower, upper = (np.where(points <= own, following, own) for own, following in (values[:2], values[2:]))
     return (lower + upper) / 2

@@ -12,7 +12,11 @@ from clusterwidgets.engine.runtime.progress import task
 
 
 def merge_stepwise(
-    matrix: Floats, n: int, update: Update, ties: Literal["hclust", "agnes", "mirrored"] = "hclust"
+    matrix: Floats,
+    n: int,
+    update: Update,
+    ties: Literal["hclust", "agnes", "mirrored"] = "hclust",
+    sizes: Floats | None = None,
 ) -> Floats:
     """The linkage of a condensed matrix, which is overwritten.
 
@@ -25,7 +29,8 @@ def merge_stepwise(
     keep_later = ties == "mirrored"
     offsets = row_offsets(n)
     starts = (offsets + np.arange(1, n + 1)).tolist()
-    live, nodes, sizes, formed = np.arange(n), np.arange(n), np.ones(n), np.zeros(n)
+    live, nodes, formed = np.arange(n), np.arange(n), np.zeros(n)
+    sizes = np.ones(n) if sizes is None else sizes.copy()
     partner, cost = np.full(n, -1), np.full(n, np.inf)
     linkage = np.empty((n - 1, 4))
 
