@@ -13,7 +13,9 @@ from typing import Any
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
+from clusterwidgets.engine.describing.standing import measure_together
 from clusterwidgets.engine.runtime.progress import task
+from clusterwidgets.engine.validity.squares import sum_squares_for
 from clusterwidgets.export.sharing import narrowed, seen_in
 from clusterwidgets.payload.errors import for_page
 from clusterwidgets.payload.packing import Packed, pack
@@ -105,6 +107,11 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
         seen = seen_in(narrow.space, partition)
         return [answer_to(narrow, seen, *each) for view in wanted for each in questions.get(view, [])]
 
+    labellings = [each.partition.members for each in cuts]
+    if "members" in wanted:
+        measure_together(scene.space.distances, labellings)
+    if scene.space.coordinates is None:
+        sum_squares_for(scene.space.distances, labellings)
     by_cut = []
     with task("Writing the page", len(cuts)) as advance:
         for each in cuts:
