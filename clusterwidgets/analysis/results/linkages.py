@@ -13,6 +13,8 @@ from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage import METHODS, Method
 from clusterwidgets.engine.linkage.agglomerate import SMALL
 from clusterwidgets.engine.linkage.job import Job, Merges
+from clusterwidgets.engine.measures.cells import MixedDistances
+from clusterwidgets.engine.measures.repeats import many_repeats
 from clusterwidgets.engine.measures.source import AsSquares, PointDistances
 from clusterwidgets.engine.measures.sphere import chords_of
 from clusterwidgets.engine.multivariate.components import are_not_euclidean
@@ -62,14 +64,18 @@ def offered_methods(space: Space) -> list[Method]:
     has_centres = _is_euclidean(space) or space.measure is None or space.convention is not None
     one_of_each = {method.needs: method for method in METHODS}
     met = {needs for needs, method in one_of_each.items() if why_unsuitable(method, space) is None}
+    repeats = None if space.convention else many_repeats(space.distances)
+    distinct = len(repeats.firsts) if repeats else space.n
 
     def suits(method: Method) -> bool:
         # Ward is widely used on other distances; centroid and median then have no meaning left.
         if method.geometric and method.name != "ward" and not has_centres:
             return False
         matrix_free = method.divisive or (method.geometric and _points(space) is not None)
-        small_enough = space.n <= MATRIX_ROWS or matrix_free or method.connected or method.name == "genie"
-        return method.needs in met and space.n <= method.menu_rows and small_enough
+        matrix_free |= method.name == default_method(space) and isinstance(space.distances, MixedDistances)
+        rows = distinct if method.needs == "distances" else space.n
+        small_enough = rows <= MATRIX_ROWS or matrix_free or method.connected or method.name == "genie"
+        return method.needs in met and rows <= method.menu_rows and small_enough
 
     return [method for method in METHODS if suits(method)]
 
