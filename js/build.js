@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { context } from "esbuild";
+import { mesh } from "topojson-client";
 
 const OUT = "../clusterwidgets/static";
 
@@ -32,6 +33,18 @@ function writeWithNotices({ errors, metafile, outputFiles }) {
   }
 }
 
+/** Natural Earth's coasts and borders, which are in the public domain, as lines of degrees. */
+function writeWorld() {
+  const atlas = JSON.parse(readFileSync("node_modules/world-atlas/countries-50m.json", "utf8"));
+  const lines = mesh(atlas, atlas.objects.countries).coordinates.map((line) =>
+    line.flat().map((degrees) => Math.round(100 * degrees)),
+  );
+  mkdirSync(OUT, { recursive: true });
+  const source = `Made with Natural Earth, by way of ${noticeOf("node_modules/world-atlas")}`;
+  writeFileSync(join(OUT, "world.json"), JSON.stringify({ source, unit: 0.01, lines }));
+}
+
+writeWorld();
 const build = await context({
   entryPoints: {
     explorer: "src/hosts/anywidget.ts",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,21 @@ def listing_order(labels: Sequence[Any]) -> list[int]:
         if sum(date is not None for date in dates) >= max(2, len(dates) - max(len(dates) // 4, 1)):
             return sorted(places, key=lambda place: dates[place] or (float("inf"), 0))
     return sorted(places, key=lambda place: _counted(labels[place]))
+
+
+def calendar_places(labels: Sequence[str]) -> list[int] | None:
+    """For months, weekdays or seasons that follow each other, how far each is from the first."""
+    words = [*map(words_of, labels)]
+    for cycle in _CYCLES:
+        dates = [*takewhile(bool, (_date(each, cycle) for each in words))]
+        if len(dates) == len(labels):
+            steps = np.diff([date[1] for date in dates if date]) % len(cycle)
+            return (
+                [0, *steps.cumsum().tolist()]
+                if ((steps > 0) & (steps <= max(len(cycle) / 2 - 1, 1))).all()
+                else None
+            )
+    return None
 
 
 def in_listing_order(codes: np.ndarray, levels: Sequence[Any]) -> tuple[np.ndarray, list[Any]]:

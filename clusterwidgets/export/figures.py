@@ -15,6 +15,7 @@ import numpy as np
 from clusterwidgets.export.page import Message, Shown, answer_to, encoded, only_shown
 from clusterwidgets.export.sharing import seen_in
 from clusterwidgets.payload.packing import pack
+from clusterwidgets.payload.requests import with_selection
 from clusterwidgets.payload.scene import Scene
 
 FORMATS = ("svg", "png", "pdf")
@@ -88,7 +89,7 @@ class Easel:
         self, scene: Scene, shown: Shown, display: Message, shared: bool = True, selection: Sequence[int] = ()
     ) -> None:
         self._engine = _package("py_mini_racer").MiniRacer()
-        self._display = display
+        self._display, self._selection = display, selection
         self._scene = only_shown(scene, display) if shared else scene
         numbered = shown.partition.with_names({})
         self._partition = seen_in(self._scene.space, numbered) if shared else numbered
@@ -142,6 +143,8 @@ class Easel:
             if "fault" in step:
                 raise RuntimeError(f"The view {view!r} could not be drawn. {step['fault']}")
             if "name" in step:
-                answer = answer_to(self._scene, self._partition, step["name"], step["args"])
+                answer = answer_to(
+                    self._scene, self._partition, step["name"], with_selection(step["args"], self._selection)
+                )
                 self._call("answer", encoded(pack(answer)))
         return Figure(**step["figure"])

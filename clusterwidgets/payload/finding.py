@@ -75,7 +75,7 @@ def colorable_columns(scene: Scene) -> dict[str, Hashable]:
     )
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """As in `draw/finder.ts`."""
     if text.isascii():
         return text.lower()
@@ -95,12 +95,12 @@ def _absent(scene: Scene) -> list[tuple[str, Any, Any, list[str]]]:
         groups += [
             (keyword, rows, space.row_names[rows]) for keyword, (_, rows) in space.rows_left_out.items()
         ]
-    return [(*group, [_plain(str(name)) for name in group[2]]) for group in groups]
+    return [(*group, [plain(str(name)) for name in group[2]]) for group in groups]
 
 
 def absent_rows(scene: Scene, part: Partition, text: str) -> dict[str, Any]:
     """Those whose names hold every word of the text, the exact ones first, and why each is not on screen."""
-    space, wanted, groups = scene.space, _plain(text), _absent(scene)
+    space, wanted, groups = scene.space, plain(text), _absent(scene)
     words = wanted.split()
     found = [
         (name != wanted, group, place)

@@ -16,6 +16,7 @@ from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.validity.squares import cluster_means
 from clusterwidgets.payload.columns import COLORS_APART, annotation_column, title
 from clusterwidgets.payload.scene import TILE_SIDE, Scene
+from clusterwidgets.payload.series import compares_shapes
 
 MOST_VARIABLES = 3000
 MOST_CELLS = 600_000
@@ -28,16 +29,6 @@ def _z_scores(columns: Floats) -> tuple[Floats, Floats, Floats]:
     centres = standardize.means(columns)
     spreads = np.sqrt(standardize.variances(columns, centres))
     return (columns - centres) / np.where(spreads > 0, spreads, 1), centres, spreads
-
-
-def _compares_profiles(scene: Scene) -> bool:
-    """Whether each item's own level and spread were taken out before it was clustered."""
-    steps, measure = scene.space.preparation, scene.space.measure
-    if steps is None:
-        return False
-    if steps.standardization is standardize.NONE:
-        return measure is not None and measure.name == "pearson"
-    return steps.recipe.scales_each_item
 
 
 def _shown_columns(scene: Scene, names: Sequence[str] | None) -> tuple[Ints, int]:
@@ -59,7 +50,7 @@ def _arranged(scene: Scene, columns: Ints, scores: Floats, k: int | None) -> tup
         return np.arange(len(columns)), None, np.empty(0, np.intp)
     filled = np.where(np.isnan(scores), np.nan_to_num(standardize.means(scores)), scores)
     distances = squareform(euclidean_distances(filled.T - filled.mean()), checks=False)
-    method = scene.tree and scene.tree.method
+    method = scene.tree.method.name if scene.tree else None
     hierarchy = Hierarchy(linkage(distances, method if method in SHARED_LINKAGES else "ward"))
     nodes, left, right = hierarchy.top(len(columns))
     tree = {"left": left, "right": right, "heights": hierarchy.heights, "floor": 0, "keys": nodes}
@@ -105,7 +96,7 @@ def matrix_tile(
     values = space.values[np.ix_(scene.items, columns)]
     scores, means, spreads = _z_scores(values)
     label, reach = "z-score", [-Z_REACH, Z_REACH]
-    kind = z_scores or ("row" if _compares_profiles(scene) else "variable")
+    kind = z_scores or ("row" if compares_shapes(space) else "variable")
     if kind == "row":
         profiles = (space.derived if space.of_columns else space.derived.T)[:, scene.items]
         scores, label = _z_scores(profiles)[0].T[:, columns], f"z-score within each {space.item_noun}"

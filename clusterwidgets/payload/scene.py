@@ -16,6 +16,7 @@ from clusterwidgets.analysis.inputs.choices import same
 from clusterwidgets.analysis.methods.analysis import Analysis
 from clusterwidgets.analysis.reduction.pca import components_of
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.replay import can_replay
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.listing import in_listing_order
 from clusterwidgets.engine.arrays import Ints
@@ -27,6 +28,8 @@ from clusterwidgets.payload.header import describe_header
 from clusterwidgets.payload.outline import FlatOutline, Outline, SubclusterOutline, TreeOutline
 from clusterwidgets.payload.packing import Packed, pack
 from clusterwidgets.payload.palette import CLUSTER_COLORS
+from clusterwidgets.payload.places import places_in
+from clusterwidgets.payload.series import series_in
 
 ALL_ROWS = 120_000
 SAMPLED_ROWS = 50_000
@@ -107,6 +110,9 @@ class Scene:
             "variableCount": len(self.space.variables),
             "components": self._describe_components(),
             "annotations": self._describe_annotations(),
+            "series": self._series and self._series[1],
+            "hasPlaces": bool(places_in(self.space)),
+            "hasSteps": bool(self.tree and can_replay(self.tree)),
             "distanceLabel": f"{self.space.measure.label} distance" if self.space.measure else "Distance",
             "tile": self.tile(0, self.n),
         }
@@ -127,9 +133,13 @@ class Scene:
         count, most = len(self.space.variables), min(most, VARIABLE_CELLS // self.shown)
         return np.arange(count) if count <= most else self._variables_by_importance[:most]
 
+    @cached_property
+    def _series(self) -> tuple[Ints, dict[str, Any]] | None:
+        return series_in(self.space, VARIABLE_CELLS // self.shown)
+
     @property
     def shown_variables(self) -> Ints:
-        return self.telling_variables(MOST_VARIABLES)
+        return self._series[0] if self._series else self.telling_variables(MOST_VARIABLES)
 
     @cached_property
     def schedule(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from clusterwidgets.export.newick import newick
 from clusterwidgets.export.page import Shown, page_html, shown_annotations
 from clusterwidgets.export.report.sections import report_html
 from clusterwidgets.export.table import WRITERS, table_bytes
-from clusterwidgets.payload.requests import REQUESTS
+from clusterwidgets.payload.requests import REQUESTS, with_selection
 from clusterwidgets.widgets.messages import Message, describe_cut
 from clusterwidgets.widgets.saved_state import main_views, save_state
 from clusterwidgets.widgets.state import State
@@ -66,6 +66,7 @@ class Snapshot:
         if name == "code":
             return {"code": self.code()}
         if name != "export":
+            arguments = with_selection(arguments, state.selection)
             return REQUESTS[name](state.scene, state.partition.with_names({}), **arguments)
         if (kind := arguments["kind"]) in WRITERS:
             file = f"clusters.{kind}"

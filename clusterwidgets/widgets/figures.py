@@ -21,10 +21,10 @@ PAGES = (
     *("findings", "distributions", "correlations", "components", "vote", "stability", "linkages"),
     *("tanglegram", "agreement", "descriptions differences", "statistics cluster-boxes"),
     *("cluster-stars row-stars", "members", "importance anova", "crosstab", "discriminant"),
-    *("matrix", "outputs", "schedule fusion", "icicle"),
+    *("rows", "map", "matrix", "outputs", "schedule fusion", "icicle", "steps"),
 )
 _PAGE_OF = {view: page.split()[0] for page in PAGES for view in page.split()}
-ALIASES = {"clustermap": "matrix", "profiles": "differences"}
+ALIASES = {"clustermap": "matrix", "profiles": "differences", "series": "parallel"}
 VIEWS = (*_PAGE_OF, *PARTS, *ALIASES)
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from clusterwidgets.data.keywords import SWITCH, Kind, as_list, satisfying, whole
+from clusterwidgets.data.keywords import SWITCH, Kind, as_list, satisfying, whole, whole_number
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.payload import finding
+from clusterwidgets.payload.rows import table_columns
 from clusterwidgets.payload.scene import Scene
 
 Chosen = dict[str, Any]
@@ -128,12 +129,20 @@ def _encode_variable_strips(name: str, value: Any, scene: Scene) -> Chosen:
     return strips
 
 
+def _encode_sort(name: str, value: Any, scene: Scene) -> Chosen:
+    offered = {each: {"own": each} for each in ("cluster", "silhouette", "name")}
+    offered |= {each: {"column": each} for each in table_columns(scene.space)}
+    return offered[_among(name, value, offered)]
+
+
 def _axis(key: str, side: str) -> Choice:
     text = f"The {side} axis: a column, 'PC1', 'PC2' and so on, 'UMAP1', 'UMAP2' or '{LEAF_ORDER}'."
     return Choice(key, text, _encode_axis, _decode_axis)
 
 
-_TITLE = _plain("title", satisfying(lambda value: isinstance(value, str), "text"), "Stands over the view.")
+_TEXT = satisfying(lambda value: isinstance(value, str), "text")
+_ONLY = Kind(lambda name, value: value if value == "selection" else whole_number(name, value, 0))
+_TITLE = _plain("title", _TEXT, "Stands over the view.")
 _COLOR = {
     "color_by": _column(
         "colorBy", "The column that colours the rows, in place of their clusters.", _colorable
@@ -156,18 +165,38 @@ _BIPLOT = {
     "outlines": _menu(
         "Outlines", "Of the clusters.", hulls="Hulls", ellipses="Ellipses", stars="Stars", none="No outlines"
     ),
+    "iteration": _plain(
+        "iteration", whole(0), "For k-means: the clusters and centres after this many iterations."
+    ),
     "row_names": _switch("labels", "Whether rows are named where there is room."),
 }
 _SHOWN = {"variables": _columns("variables", "The columns to show, in order.", _plottable)}
+_LINES = {**_SHOWN, **_COLOR, "curves": _switch("curves", "Whether a sequence of columns shares one axis.")}
 
 # Those that the explorer itself has as traits.
 OF_EXPLORER = _AXES | _COLOR | _DENDROGRAM
 
 _OWN: dict[str, dict[str, Choice]] = {
-    "explorer": _DENDROGRAM | _BIPLOT | _SHOWN,
+    "explorer": _DENDROGRAM | _BIPLOT | _LINES,
     "dendrogram": _DENDROGRAM,
     "biplot": _BIPLOT,
-    "parallel": _SHOWN | _COLOR,
+    "parallel": _LINES,
+    "map": {**_COLOR, "row_names": _BIPLOT["row_names"]},
+    "rows": {
+        "columns": _columns(
+            "columns", "The columns to show, in order.", lambda scene: table_columns(scene.space)
+        ),
+        "sort_by": Choice(
+            "sort",
+            "A column, 'cluster', 'silhouette' or 'name'.",
+            _encode_sort,
+            lambda kept: next(iter(kept.values())),
+        ),
+        "descending": _switch("descending", "Whether the greatest come first."),
+        "search": _plain("search", _TEXT, "Only the rows that hold all of these words."),
+        "only": _plain("Rows shown", _ONLY, "A cluster's number, or 'selection'."),
+    },
+    "steps": {"step": _plain("step", whole(1), "The merge that is shown, from 1.")},
     "matrix": {
         "variables": _columns("variables", "The variables to show.", _variables),
         **_TREE,

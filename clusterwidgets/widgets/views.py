@@ -121,7 +121,7 @@ class DistanceHeatmap(View):
 
 
 class ParallelCoordinates(View):
-    """Rows and cluster means across the variables, in original units."""
+    """Rows and cluster means across the variables, in original units. A sequence of columns gives curves."""
 
     name = "parallel"
 
@@ -160,6 +160,24 @@ class DataHeatmap(View):
     """The clustermap: rows by variables, with a tree, strips and gaps between clusters on each side."""
 
     name = "matrix"
+
+
+class RowTable(View):
+    """The table's own rows and columns, with each row's cluster and silhouette, to sort and search."""
+
+    name = "rows"
+
+
+class GeoMap(View):
+    """The rows at their latitude and longitude, or as a GeoDataFrame's shapes."""
+
+    name = "map"
+
+
+class StepByStep(View):
+    """A small tree merge by merge: the matrix, the pair that joins, and the update with its numbers."""
+
+    name = "steps"
 
 
 class Findings(View):

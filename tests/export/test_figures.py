@@ -92,7 +92,7 @@ def test_methods_without_a_tree(method):
     if method == "kmeans":
         assert "cluster mean square" in " ".join(headings)
         assert "WSS" in texts(drawn(ex, "dendrogram"))
-    with pytest.raises(ValueError, match="no such view"):
+    with pytest.raises(ValueError, match="needs a tree of the rows"):
         drawn(ex, "schedule")
 
 
@@ -210,11 +210,12 @@ def test_the_clustermaps_cells_are_scipys_z_scores_also_with_gaps(kind, axis):
     np.testing.assert_allclose(tile["scores"].reshape(12, 80).T, expected, atol=1e-5)
 
 
-def test_the_variables_are_parted_as_scipy_parts_them():
+@pytest.mark.parametrize("method", ["ward", "average"])
+def test_the_variables_are_parted_as_scipy_parts_them(method):
     table = planted(60, 30)
-    tile = ask(cw.explore(table, k=4), "matrix", start=0, end=60, variable_k=5)["result"]
+    tile = ask(cw.explore(table, method=method), "matrix", start=0, end=60, variable_k=5)["result"]
     found = np.split([each["name"] for each in tile["variables"]], tile["breaks"])
-    labels = fcluster(linkage(zscore(table).T, "ward"), 5, "maxclust")
+    labels = fcluster(linkage(zscore(table).T, method), 5, "maxclust")
     assert {frozenset(names) for names in found} == {
         frozenset(table.columns[labels == n]) for n in range(1, 6)
     }

@@ -3,6 +3,7 @@
  * for any number of rows. A pixel remembers four of the rows that touch it, and how much ink it got.
  */
 
+import { crossingsOf } from "../model/summaries";
 import { Bitmap } from "./bitmap";
 
 const FULL_INK = 16;
@@ -92,6 +93,19 @@ export class Density {
           this.add(row * this.width + column, slot, inside >= 1 ? FULL_INK : (inside * FULL_INK) | 0);
       }
     }
+  }
+
+  polygon(slot: number, points: Float64Array): void {
+    const crossings = crossingsOf(
+      points.map((at) => at * this.ratio - 0.5),
+      this.height,
+    );
+    crossings.forEach((found, row) => {
+      found.sort((a, b) => a - b);
+      for (let i = 1; i < found.length; i += 2)
+        for (let x = Math.max(Math.ceil(found[i - 1]), 0); x < Math.min(found[i], this.width); x++)
+          this.add(row * this.width + x, slot, FULL_INK);
+    });
   }
 
   /** `colors` holds each slot's colour with ten bits a channel, so that four add up in one sum. */

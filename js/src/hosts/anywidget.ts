@@ -86,6 +86,7 @@ function connect(model: AnyModel, signal?: AbortSignal): Store {
         if (ended) return reject(new Error(GONE));
         // The answer must be about what is on screen.
         channels.cut.flush();
+        channels.selection.flush();
         channels.display.flush();
         ask({ name, lane: `${client} ${lane}`, arguments: args }, ({ result, error, remedies }) =>
           error ? reject(new Refusal(error, remedies)) : resolve((result ?? null) as Result),

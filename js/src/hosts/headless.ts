@@ -52,7 +52,7 @@ function draw(view: string, picture: Picture, order: Omit<Order, "build">): void
   outcome = null;
   const page = PAGES.find(({ views }) => views.includes(view));
   if (page?.suits && !page.suits(store.scene)) {
-    outcome = { refusal: "This result has no such view." };
+    outcome = { refusal: `This view needs ${page.suits.what}.` };
     return;
   }
   store.viewport = [0, store.scene.n];

@@ -121,6 +121,10 @@ export interface ScenePayload {
     arrows: Float64Array | null;
   };
   annotations: Annotation[];
+  /** Where the variables are a sequence: each one's place in it, and whether rows are compared by shape. */
+  series: { positions: Float64Array; labels: string[]; byShape: boolean } | null;
+  hasPlaces: boolean;
+  hasSteps: boolean;
   distanceLabel: string;
   tile: Tile;
 }

@@ -34,6 +34,28 @@ export function groupCentres({ values, levels, nominal }: Column, grouping: Grou
   return Float64Array.from(counts, (each) => each.indexOf(Math.max(...each)) || Number.NaN);
 }
 
+/** Each group's lower and upper quartile, from slots that are in the order of their values. */
+export function groupQuartiles(
+  values: Float64Array,
+  sorted: Int32Array,
+  { count, groups }: Groups,
+): Float64Array[] {
+  const [sizes, seen] = [new Int32Array(count), new Int32Array(count)];
+  const quartiles = [new Float64Array(count), new Float64Array(count)];
+  for (const slot of sorted) if (groups[slot] >= 0) sizes[groups[slot]]++;
+  for (const slot of sorted) {
+    const group = groups[slot];
+    if (group < 0) continue;
+    for (let side = 0; side < 2; side++) {
+      // The two values on either side of the quartile share it.
+      const weight = 1 - Math.abs((0.25 + side / 2) * (sizes[group] - 1) - seen[group]);
+      if (weight > 0) quartiles[side][group] += weight * values[slot];
+    }
+    seen[group]++;
+  }
+  return quartiles.map((each) => each.map((value, group) => (sizes[group] ? value : Number.NaN)));
+}
+
 /** The slots with both coordinates, ordered by x and then y, as `groupHulls` needs them. */
 export function sortedByX(x: Float64Array, y: Float64Array): Int32Array {
   const slots = Int32Array.from(x.keys()).filter((slot) => !Number.isNaN(x[slot] + y[slot]));
@@ -102,17 +124,23 @@ export function groupEllipses(x: Float64Array, y: Float64Array, grouping: Groups
   });
 }
 
-/** A quick inside test for a polygon in pixels: each pixel row keeps where the outline crosses it. */
-export function polygonTest(points: number[]): (x: number, y: number) => boolean {
+/** For each row of pixels above `end`, where an outline crosses it. A NaN parts two closed rings. */
+export function crossingsOf(points: ArrayLike<number>, end = Infinity): number[][] {
   const crossings: number[][] = [];
   for (let i = 0; i < points.length; i += 2) {
     const [x0, y0] = [points[i], points[i + 1]];
     const [x1, y1] = [points[(i + 2) % points.length], points[(i + 3) % points.length]];
-    for (let row = Math.max(Math.ceil(Math.min(y0, y1)), 0); row < Math.max(y0, y1); row++) {
+    for (let row = Math.max(Math.ceil(Math.min(y0, y1)), 0); row < Math.min(Math.max(y0, y1), end); row++) {
       crossings[row] ??= [];
       crossings[row].push(x0 + ((row - y0) * (x1 - x0)) / (y1 - y0));
     }
   }
+  return crossings;
+}
+
+/** A quick inside test for a polygon in pixels. */
+export function polygonTest(points: ArrayLike<number>, end?: number): (x: number, y: number) => boolean {
+  const crossings = crossingsOf(points, end);
   return (x, y) => {
     const row = crossings[Math.round(y)];
     let inside = false;

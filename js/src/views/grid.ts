@@ -6,7 +6,7 @@ import { shown } from "../figures/on-show";
 import { biplot } from "./biplot/biplot";
 import { dendrogram } from "./dendrogram/dendrogram";
 import { defaultRowSpan, heatmap, type RowSpan } from "./heatmap";
-import { parallel } from "./parallel/parallel";
+import { lines } from "./parallel/lines";
 import { silhouette } from "./silhouette";
 
 export function grid(context: Context): HTMLElement {
@@ -30,7 +30,7 @@ export function grid(context: Context): HTMLElement {
     { class: "cw-grid", "data-columns": "3 2" },
     shown((own) => dendrogram(own).element, context, tree.element),
     ...(forPrint ? [biplot(context), distances] : [distances, shown(biplot, context)]),
-    shown(parallel, context, parallel(context, true)),
+    shown(lines, context, lines(context, true)),
   );
   follow(context, ["display"], () => element.classList.toggle("cw-sideways", store.isHorizontal));
   return element;

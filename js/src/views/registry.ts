@@ -13,9 +13,10 @@ import { fusion } from "./fusion";
 import { grid } from "./grid";
 import { heatmap } from "./heatmap";
 import { icicle } from "./icicle";
+import { map } from "./map/map";
 import { matrix } from "./matrix/matrix";
 import { outputs } from "./outputs";
-import { parallel } from "./parallel/parallel";
+import { lines } from "./parallel/lines";
 import { boxes } from "./profiles/boxes";
 import { crosstab } from "./profiles/crosstab";
 import { descriptions } from "./profiles/descriptions";
@@ -25,8 +26,10 @@ import { importance } from "./profiles/importance";
 import { members } from "./profiles/members";
 import { clusterStars, raysOf, rowStars } from "./profiles/stars";
 import { anova, statistics } from "./profiles/tables";
+import { rows } from "./rows/rows";
 import { schedule } from "./schedule";
 import { silhouette } from "./silhouette";
+import { steps } from "./steps";
 import { agreement } from "./trust/agreement";
 import { linkages } from "./trust/linkages";
 import { stability } from "./trust/stability";
@@ -38,7 +41,7 @@ export const VIEWS: Record<string, (context: Context) => HTMLElement> = {
   grid,
   dendrogram: (context) => dendrogram(context).element,
   heatmap,
-  parallel,
+  parallel: lines,
   biplot,
   silhouette,
   schedule,
@@ -46,6 +49,9 @@ export const VIEWS: Record<string, (context: Context) => HTMLElement> = {
   icicle,
   outputs,
   matrix,
+  rows,
+  map,
+  steps,
   vote,
   stability,
   linkages,
@@ -74,22 +80,36 @@ export interface Page {
   label?: string;
   /** Shown side by side where there is room. */
   views: string[];
-  suits?(scene: Scene): boolean;
+  suits?: Need;
 }
 
-const isTree = (scene: Scene) => scene.isTree;
-const hasVariables = ({ variables }: Scene) => variables.length > 0;
-const hasPairs = ({ variables }: Scene) => variables.length > 1;
-const hasRays = (scene: Scene) => raysOf(scene).length > 2;
-const hasCategories = ({ variables, payload }: Scene) =>
-  payload.annotations.length > 0 || variables.some(({ levels }) => levels);
+/** Whether a page suits a scene. `what` it needs is said to whoever asks for its figure. */
+type Need = ((scene: Scene) => boolean) & { what: string };
+
+const need = (what: string, test: (scene: Scene) => boolean): Need => Object.assign(test, { what });
+const isTree = need("a tree of the rows", (scene) => scene.isTree);
+const hasOutput = need("a method without a tree of the rows", (scene) => !scene.isTree);
+const takesK = need("a method that takes k", ({ n, payload }) => n > 2 && payload.header.takesK);
+const hasVariables = need("variables", ({ variables }) => variables.length > 0);
+const hasPairs = need("two variables", ({ variables }) => variables.length > 1);
+const hasRays = need("three numeric variables", (scene) => raysOf(scene).length > 2);
+const hasCategories = need(
+  "an annotation or a variable of categories",
+  ({ variables, payload }) => payload.annotations.length > 0 || variables.some(({ levels }) => levels),
+);
+const hasRows = need(
+  "clusters of a table's rows",
+  (scene) => scene.payload.noun === "row" && hasVariables(scene),
+);
+const hasPlaces = need("a latitude and a longitude, or shapes", ({ payload }) => payload.hasPlaces);
+const hasSteps = need("an agglomerative tree of at most 30 rows", ({ payload }) => payload.hasSteps);
 
 export const PAGES: Page[] = [
   { tab: "Checks", label: "Findings", views: ["findings"] },
   { tab: "Checks", label: "Distributions", views: ["distributions"], suits: hasVariables },
   { tab: "Checks", label: "Correlations", views: ["correlations"], suits: hasPairs },
   { tab: "Checks", label: "Components", views: ["components"] },
-  { tab: "How many", views: ["vote"], suits: ({ n, payload }) => n > 2 && payload.header.takesK },
+  { tab: "How many", views: ["vote"], suits: takesK },
   { tab: "Trust", label: "Stability", views: ["stability"] },
   { tab: "Trust", label: "Linkages", views: ["linkages"], suits: isTree },
   { tab: "Trust", label: "Tanglegram", views: ["tanglegram"], suits: isTree },
@@ -101,8 +121,11 @@ export const PAGES: Page[] = [
   { tab: "Profiles", label: "Importance", views: ["importance", "anova"], suits: hasVariables },
   { tab: "Profiles", label: "Cross-table", views: ["crosstab"], suits: hasCategories },
   { tab: "Profiles", label: "Discriminant", views: ["discriminant"], suits: hasVariables },
+  { tab: "Rows", views: ["rows"], suits: hasRows },
+  { tab: "Map", views: ["map"], suits: hasPlaces },
   { tab: "Data heatmap", views: ["matrix"], suits: hasVariables },
-  { tab: "Output", views: ["outputs"], suits: (scene) => !scene.isTree },
+  { tab: "Output", views: ["outputs"], suits: hasOutput },
   { tab: "Schedule", views: ["schedule", "fusion"], suits: isTree },
   { tab: "Icicle", views: ["icicle"], suits: isTree },
+  { tab: "Step by step", views: ["steps"], suits: hasSteps },
 ];

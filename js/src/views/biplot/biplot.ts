@@ -3,15 +3,15 @@ import { button, menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
 import { askForColumn } from "../../draw/finder";
 import type { Painter } from "../../draw/painter";
-import { type Context, follow, Plot, type Point } from "../../draw/plot";
-import type { RowMarks } from "../../draw/row-layer";
-import { areaOf, clamp } from "../../draw/scale";
+import { type Context, follow, Plot } from "../../draw/plot";
+import { areaOf } from "../../draw/scale";
 import { BADGE_SIZE, centred, paintBadge, Room } from "../../draw/text";
 import { memo } from "../../model/memo";
 import type { Column } from "../../model/scene";
-import { Selection } from "../../model/selection";
-import { groupMeans, polygonTest } from "../../model/summaries";
+import { groupMeans } from "../../model/summaries";
 import { menuChoice } from "../parts/choice";
+import { FEW_NAMES, namePainter } from "../parts/point-names";
+import { dots, pointing } from "../parts/points";
 import {
   colorLegend,
   colorMenu,
@@ -24,12 +24,11 @@ import {
 import { paintArrows } from "./arrows";
 import { BiplotAxes } from "./axes";
 import { Iterations } from "./iterations";
-import { FEW_NAMES, namePainter, OUTLINES, outlinePainter } from "./marks";
+import { OUTLINES, outlinePainter } from "./marks";
 import { scalesFor } from "./scales";
 
 /** With more columns than this, a menu also offers to find one by name. */
 const MANY_COLUMNS = 30;
-const NOWHERE = { x: [], y: [] };
 const FIND = { value: null, label: "Find a column…" };
 
 export function biplot(context: Context): HTMLElement {
@@ -37,10 +36,14 @@ export function biplot(context: Context): HTMLElement {
   const axes = new BiplotAxes(context, update);
   const showsNames = () => Boolean(chosen.labels ?? store.scene.slots <= FEW_NAMES);
   const outlines = menuChoice(context, "Outlines", { options: OUTLINES, changed: () => plot.repaint() });
-  let lasso: number[] = [];
+  const pointer = pointing(
+    context,
+    () => layout(),
+    () => plot.repaint(1),
+  );
   const plot: Plot = new Plot(context, "Biplot", [
     { topics: ["cut", "selection"], paint },
-    { topics: ["cut", "hover"], paint: paintPointer },
+    { topics: ["cut", "hover"], paint: pointer.paint },
   ]);
   const iterations = new Iterations(context, () => plot.repaint());
   const paintRows = rowPainter(iterations.store);
@@ -58,19 +61,7 @@ export function biplot(context: Context): HTMLElement {
     const [x, y] = [xColumn, yColumn].map((column, i) =>
       column.values.map((value, slot) => scales[i].pixel(value + spread(column, slot, i))),
     );
-    const radius = (rows: number) => clamp(7.5 / rows ** 0.2, 1, 4);
-    const marks: RowMarks = {
-      width,
-      height,
-      mostShapes: context.forPrint ? 5000 : 500,
-      shape: (painter, slot, fill, alpha) =>
-        painter.circle(x[slot], y[slot], Math.max(radius(x.length), x.length > 500 ? 1.3 : 2), {
-          fill,
-          alpha: 0.88 * alpha,
-        }),
-      trace: (density, slot, rows) => density.dot(slot, x[slot], y[slot], radius(rows)),
-      ink: (rows) => [rows > 10_000 ? 0.4 : 0.65, Math.max(rows / 1000, 4)],
-    };
+    const marks = dots(context, x, y, width, height);
     return { columns: [xColumn, yColumn], components, scales, slanted, x, y, marks };
   });
   const layout = () => {
@@ -125,49 +116,10 @@ export function biplot(context: Context): HTMLElement {
     return finished;
   }
 
-  function paintPointer(painter: Painter): void {
-    const { theme } = context;
-    const { x, y } = layout() ?? NOWHERE;
-    const { grouping, hover } = store;
-    for (const slot of hover?.slots ?? []) {
-      const style = {
-        fill: grouping.color(grouping.groups[slot]),
-        stroke: theme.text,
-        width: hover?.leaves ? 1 : 1.8,
-      };
-      painter.circle(x[slot], y[slot], hover?.leaves ? 3.5 : 5.5, style);
-    }
-    painter.path(lasso, { fill: theme.accent, alpha: 0.08, closed: true });
-    painter.path(lasso, { stroke: theme.accent, dash: [4, 3], closed: true });
-  }
-
-  function slotNear(point: Point): number | null {
-    const { x, y } = layout() ?? NOWHERE;
-    let [nearest, least]: [number | null, number] = [null, 12 ** 2];
-    for (let slot = 0; slot < x.length; slot++) {
-      const distance = (x[slot] - point.x) ** 2 + (y[slot] - point.y) ** 2;
-      if (distance < least) [nearest, least] = [slot, distance];
-    }
-    return nearest;
-  }
-
-  function extendLasso(point: Point, settled: boolean): void {
-    const { x, y } = layout() ?? NOWHERE;
-    lasso.push(point.x, point.y);
-    const inside = polygonTest(lasso);
-    const caught = new Selection(store.scene, (slot) => inside(x[slot], y[slot]));
-    store.select(settled && !caught.slots.length ? null : caught, settled);
-    if (settled) lasso = [];
-    plot.repaint(1);
-  }
-
   plot.listen({
-    hover: (point) => rowTarget(store, slotNear(point)),
+    hover: (point) => rowTarget(store, pointer.slotNear(point)),
     click: "select",
-    drag(from) {
-      lasso = [from.x, from.y];
-      return { move: (point) => extendLasso(point, false), end: (point) => extendLasso(point, true) };
-    },
+    drag: pointer.lassoFrom,
   });
 
   const tools = h("div", { class: "cw-tools" });
@@ -188,7 +140,7 @@ export function biplot(context: Context): HTMLElement {
   }
 
   function update(): void {
-    const title = store.scene.payload.components.prefix === "PC" ? "Biplot" : "Map";
+    const title = store.scene.payload.components.prefix === "PC" ? "Biplot" : "Scatter";
     busy.hidden = axes.columns !== null;
     fill(
       busy,

@@ -43,13 +43,15 @@ export class Iterations {
     });
     this.element = h(
       "div",
-      { class: "cw-tools cw-needs-python" },
+      { class: context.forPrint ? "cw-offers" : "cw-tools cw-needs-python" },
       this.toggle,
       this.back,
       this.forward,
       this.caption,
     );
     this.describe();
+    const { iteration } = context.chosen;
+    if (typeof iteration === "number" && store.scene.payload.header.method === "kmeans") this.go(iteration);
     store.on(["cut"], () => this.show(null), signal);
   }
 
@@ -65,6 +67,8 @@ export class Iterations {
       step,
       clustering: new Clustering(scene, k, { ...clustering.cut, labels: step.labels, sizes: step.sizes }),
     };
+    if ((this.context.chosen.iteration ?? null) !== (step?.step ?? null))
+      this.context.chosen.iteration = step?.step ?? null;
     this.describe();
     this.changed();
   }
@@ -76,7 +80,12 @@ export class Iterations {
     this.back.hidden = this.forward.hidden = !step;
     this.back.disabled = step?.step === 0;
     this.forward.disabled = step?.step === step?.last;
-    const moved = step?.moved === null ? "initial centres" : `${counted(step?.moved ?? 0, "row")} moved`;
+    const moved =
+      step?.moved === null
+        ? "the initial centres"
+        : step?.moved
+          ? `${counted(step.moved, "row")} took a nearer centre, and each centre moved to its rows’ mean`
+          : "no row moved, so it ends";
     this.caption.textContent = step ? `Iteration ${step.step} of ${step.last}: ${moved}` : "";
   }
 

@@ -143,10 +143,10 @@ export function dendrogram(context: Context, alone = true): Dendrogram {
       const style = {
         color: theme.text,
         size: 10,
-        align: on.horizontal ? "left" : "right",
+        align: "right",
         halo: theme.background,
       } as const;
-      on.text(`k = ${store.k}`, leaves.to, line + (on.horizontal ? 4 : line < 16 ? 8 : -8), style);
+      on.text(`k = ${store.k}`, leaves.to, line + (on.horizontal ? -4 : line < 16 ? 8 : -8), style);
     }
   }
 

@@ -3,10 +3,8 @@ import { h } from "../../draw/dom";
 import { formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, type Drag, follow, Plot, type Point } from "../../draw/plot";
-import type { RowMarks } from "../../draw/row-layer";
 import { clamp } from "../../draw/scale";
 import type { TipLine } from "../../draw/target";
-import { BADGE_SIZE, paintBadge } from "../../draw/text";
 import type { Grouping } from "../../model/clustering";
 import { memo } from "../../model/memo";
 import type { Column } from "../../model/scene";
@@ -24,27 +22,11 @@ import {
 } from "../parts/rows";
 import { Arrangement } from "./arrangement";
 import { axesThatFit, layOutAxes, type ParallelAxis, paintParallelAxes, widthForAxes } from "./axes";
+import { lineNear, paintBold, paintHovered, paintMeans, polylines } from "./polylines";
 
 const GRAB = 12;
 /** With one variable, each row is a stroke across its axis. */
 const LONE_AXIS_REACH = 40;
-
-/** Positions as near as possible to the wanted ones, a badge's size apart, between two ends. */
-function spaced(wanted: number[], top: number, bottom: number): number[] {
-  const order = [...wanted.keys()].sort((a, b) => wanted[a] - wanted[b]);
-  const placed = [...wanted];
-  let free = top;
-  for (const i of order) {
-    placed[i] = Math.max(placed[i], free);
-    free = placed[i] + BADGE_SIZE;
-  }
-  free = bottom;
-  for (const i of order.reverse()) {
-    placed[i] = Math.min(placed[i], free);
-    free = placed[i] - BADGE_SIZE;
-  }
-  return placed;
-}
 
 /** The first axis that is shown, and how many are. */
 function inView({ length }: Column[], from: number, width: number): Span {
@@ -52,7 +34,8 @@ function inView({ length }: Column[], from: number, width: number): Span {
   return [clamp(from, 0, length - shown), shown];
 }
 
-export function parallel(context: Context, inGrid = false): HTMLElement {
+/** `other` is the button that turns the axes into curves. */
+export function parallel(context: Context, other: HTMLElement | null, inGrid: boolean): HTMLElement[] {
   const { store } = context;
   const arrangement = new Arrangement(context, () => plot.repaint());
   const isEmpty = () => !arrangement.columns.length;
@@ -80,23 +63,10 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
     const ys = stops.map(({ column, scale }) =>
       column.values.map((value, slot) => scale.pixel(value + spread(column, slot))),
     );
-    const pointsOf = (slot: number) => stops.flatMap(({ x }, i) => [x, ys[i][slot]]);
-    const marks: RowMarks = {
-      width,
-      height,
-      mostShapes: context.forPrint ? 600 : 200,
-      shape(painter, slot, stroke, alpha, rows) {
-        const strength = rows < store.scene.slots ? 0.8 : clamp(2.6 / Math.sqrt(rows), 0.25, 0.7);
-        painter.path(pointsOf(slot), { stroke, alpha: alpha * strength });
-      },
-      trace(density, slot) {
-        for (let i = 1; i < stops.length; i++)
-          density.line(slot, stops[i - 1].x, ys[i - 1][slot], stops[i].x, ys[i][slot]);
-      },
-      ink: (rows) => [clamp(4 / Math.sqrt(rows), 0.06, 0.3), Math.max(rows / 8, 8)],
-    };
+    const xs = stops.map(({ x }) => x);
+    const { pointsOf, marks } = polylines(context, xs, ys, width, height);
     arrangement.showPager(start, shown);
-    return { ...layout, stops, ys, pointsOf, marks };
+    return { ...layout, stops, xs, ys, pointsOf, marks };
   });
   const layout = () => layOut(arrangement.columns, arrangement.first, plot.width, plot.height);
   const centresOf = memo((stops: ParallelAxis[], groups: Grouping["groups"], count: number) =>
@@ -106,7 +76,7 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
   function paint(painter: Painter): boolean {
     if (isEmpty()) return true;
     const { theme } = context;
-    const { grouping, clustering, selection } = store;
+    const { grouping } = store;
     const found = layout();
     const { stops, top, bottom } = found;
     const finished = paintRows(painter, found.marks);
@@ -115,45 +85,18 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
       const lines = Array.from(centres[0], (_, group) =>
         stops.flatMap(({ x, scale }, i) => [x, scale.pixel(centres[i][group])]),
       );
-      const width = grouping.count > 10 ? 1.75 : 2.5;
-      lines.forEach((points, group) => {
-        painter.path(points, {
-          stroke: theme.background,
-          width: width + (store.scene.slots > 200 ? 3 : 2),
-          alpha: selection ? 0.2 : 0.85,
-        });
-        painter.path(points, { stroke: grouping.color(group), width, alpha: selection ? 0.3 : 1 });
-      });
-      if (grouping === clustering && grouping.count * BADGE_SIZE < bottom - top) {
-        const ends = lines.map((points) => points[points.length - 1] || bottom);
-        const edge = stops[stops.length - 1].x;
-        spaced(ends, top, bottom).forEach((y, group) => {
-          painter.path([edge, ends[group], edge + 14, y], { stroke: grouping.color(group) });
-          paintBadge(painter, edge + 21, y, grouping.name(group), grouping.color(group), theme);
-        });
-      }
+      paintMeans(painter, context, lines, [top, bottom]);
     }
-    for (const slot of pinpointed(store)) paintBold(painter, slot);
+    for (const slot of pinpointed(store)) paintBold(painter, context, found.pointsOf, slot);
     paintParallelAxes(painter, found, plot.width, theme);
     return finished;
-  }
-
-  function paintBold(painter: Painter, slot: number): void {
-    const { grouping } = store;
-    const points = layout().pointsOf(slot);
-    painter.path(points, { stroke: context.theme.text, width: 3.5 });
-    painter.path(points, { stroke: grouping.color(grouping.groups[slot]), width: 1.5 });
   }
 
   function paintPointer(painter: Painter): void {
     if (isEmpty()) return;
     const { theme } = context;
     const { axes, top, bottom, pointsOf } = layout();
-    const { hover } = store;
-    for (const slot of hover?.slots ?? []) {
-      if (!hover?.leaves) paintBold(painter, slot);
-      else painter.path(pointsOf(slot), { stroke: theme.text, alpha: 0.45, width: 1 / painter.ratio });
-    }
+    paintHovered(painter, context, pointsOf);
     for (const { column, x, scale } of axes) {
       const brush = brushes.get(column);
       if (!brush) continue;
@@ -176,19 +119,7 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
     return layout().axes.reduce((best, axis) => (Math.abs(axis.x - x) < Math.abs(best.x - x) ? axis : best));
   }
 
-  function slotNear(point: Point): number | null {
-    const { stops, ys } = layout();
-    const right = stops.findIndex(({ x }, i) => i > 0 && x >= point.x);
-    if (right < 0 || point.x < stops[0].x) return null;
-    const along = (point.x - stops[right - 1].x) / (stops[right].x - stops[right - 1].x);
-    const [from, to] = [ys[right - 1], ys[right]];
-    let [nearest, least]: [number | null, number] = [null, 6];
-    for (let slot = 0; slot < from.length; slot++) {
-      const distance = Math.abs(from[slot] + along * (to[slot] - from[slot]) - point.y);
-      if (distance < least && (store.selection?.has(slot) ?? true)) [nearest, least] = [slot, distance];
-    }
-    return nearest;
-  }
+  const slotNear = (point: Point) => lineNear(store, layout().xs, layout().ys, point);
 
   function applyBrushes(settled: boolean): void {
     const tests = [...brushes].map(([{ values }, [low, high]]) => ({ values, low, high }));
@@ -267,6 +198,7 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
       h("h3", {}, "Parallel coordinates"),
       arrangement.pager,
       !context.forPrint && colorMenu(store),
+      other,
     );
     refill(legends, colorLegend(store));
   }
@@ -275,5 +207,5 @@ export function parallel(context: Context, inGrid = false): HTMLElement {
   follow(context, ["display"], showTools);
   // Brushes describe the selection only until something else makes one.
   store.on(["selection"], () => store.selection === brushed || brushes.clear(), context.signal);
-  return h("section", { class: "cw-view", "data-view": "parallel" }, tools, legends, plot.element);
+  return [tools, legends, plot.element];
 }

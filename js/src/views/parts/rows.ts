@@ -10,6 +10,7 @@ import type { Target, TipLine } from "../../draw/target";
 import { tint } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
 import type { Column } from "../../model/scene";
+import { Selection } from "../../model/selection";
 import type { Store } from "../../model/store";
 
 /** Past this many groups, their means and outlines would hide the rows. */
@@ -20,11 +21,11 @@ const MOST_PINPOINTED = 10;
 const CROWD = 100;
 
 /** Paints all rows, faded behind the selected ones if there are any. Returns false while unfinished. */
-export function rowPainter(store: Store): (painter: Painter, marks: RowMarks) => boolean {
+export function rowPainter(store: Store): (painter: Painter, marks: RowMarks, alpha?: number) => boolean {
   const [all, selected] = [new RowLayer(), new RowLayer()];
-  return (painter, marks) => {
+  return (painter, marks, alpha = 1) => {
     const { scene, selection, grouping } = store;
-    const finished = all.paint(painter, marks, scene.shuffled, grouping, selection ? 0.14 : 1);
+    const finished = all.paint(painter, marks, scene.shuffled, grouping, selection ? 0.14 : alpha);
     return (
       (!selection || selected.paint(painter, marks, selection.slots, grouping, 1, store.selecting)) &&
       finished
@@ -41,6 +42,12 @@ export function typicalNames({ scene }: Store): string[] {
 export function pinpointed({ scene, selection }: Store): Int32Array {
   const isFew = selection && selection.slots.length <= MOST_PINPOINTED && scene.slots > CROWD;
   return isFew ? selection.slots : new Int32Array();
+}
+
+/** By input position, so that Python also selects the rows that a sampled scene does not hold. */
+export function selectRows(store: Store, rows: Int32Array): void {
+  store.showSelection(Selection.ofRows(store.scene, rows, null));
+  store.host.share("selection", { rows }, true);
 }
 
 /** A row with its cluster, annotations and values; null for no row. */

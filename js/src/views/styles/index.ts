@@ -7,6 +7,7 @@ import layout from "./layout.css";
 import outputs from "./outputs.css";
 import profiles from "./profiles.css";
 import roles from "./roles.css";
+import rows from "./rows.css";
 import trust from "./trust.css";
 import views from "./views.css";
 
@@ -22,4 +23,5 @@ export const STYLES = [
   profiles,
   checks,
   trust,
+  rows,
 ].join("");

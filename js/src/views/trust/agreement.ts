@@ -10,8 +10,9 @@ import type { Store } from "../../model/store";
 import { followAnswer } from "../parts/answer";
 import { numberChoice } from "../parts/choice";
 import { clusterLabel } from "../parts/clusters";
+import { selectRows } from "../parts/rows";
 import { section } from "../parts/section";
-import { note, otherSide, selectRows, statistic } from "./shared";
+import { note, otherSide, statistic } from "./shared";
 
 /** Codes count from 0, which is noise. `rows` holds input positions, cell after cell. */
 interface Cells {

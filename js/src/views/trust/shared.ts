@@ -2,8 +2,6 @@ import { field } from "../../draw/controls";
 import { h } from "../../draw/dom";
 import type { Context } from "../../draw/plot";
 import type { Scene } from "../../model/scene";
-import { Selection } from "../../model/selection";
-import type { Store } from "../../model/store";
 import type { Tree } from "../../model/tree";
 import { menuChoice } from "../parts/choice";
 
@@ -12,12 +10,6 @@ const LINKAGE_GROUPS = ["Agglomerative", "Divisive"];
 /** The scene under another tree, so that `Clustering` can cut and colour that one. */
 export function withTree(scene: Scene, tree: Tree): Scene {
   return Object.create(scene, { tree: { value: tree }, n: { value: tree.sizes[tree.root] } });
-}
-
-/** By input position, so that Python also selects the rows that a sampled scene does not hold. */
-export function selectRows(store: Store, rows: Int32Array): void {
-  store.showSelection(Selection.ofRows(store.scene, rows, null));
-  store.host.share("selection", { rows }, true);
 }
 
 export const formatIndex = (value: number | null) => value?.toFixed(2).replace("-", "−") ?? "–";

@@ -14,8 +14,9 @@ import { paintBadge } from "../../draw/text";
 import { followAnswer } from "../parts/answer";
 import { menuChoice, numberChoice } from "../parts/choice";
 import { clusterDisc } from "../parts/clusters";
+import { selectRows } from "../parts/rows";
 import { panes, section } from "../parts/section";
-import { formatIndex, note, selectRows } from "./shared";
+import { formatIndex, note } from "./shared";
 import { STABLE, type Support, supportPlot } from "./support";
 
 /** `names` and what follows describe the first of the `wavering` rows. */

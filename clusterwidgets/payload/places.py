@@ -1,0 +1,26 @@
+"""Where a table says that its rows lie."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+
+from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.data.places import are_degrees, may_be_sizes, place_columns
+
+
+def _holds_shapes(column: pd.Series) -> bool:
+    present = column.iloc[:100].dropna()
+    return column.dtype.name == "geometry" or (len(present) > 0 and hasattr(present.iloc[0], "geom_type"))
+
+
+def places_in(space: Space) -> list[Hashable]:
+    """A column of shapes, or a latitude and a longitude, or nothing. A shared result knows only those on show."""
+    if space.of_columns or not space.variables:
+        return []
+    table = space.table
+    if shapes := [
+        name for name in space.left_out if space.kinds[name] != "numeric" and _holds_shapes(table[name])
+    ]:
+        return shapes[:1]
+    pair = place_columns(table, [*space.variables, *space.left_out])
+    return pair if pair and are_degrees(table, pair) and not may_be_sizes(table, pair) else []
