@@ -12,6 +12,7 @@ from typing import Any
 
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.analysis.results.replay import can_replay
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.engine.describing.standing import measure_together
 from clusterwidgets.engine.runtime.progress import task
@@ -20,6 +21,7 @@ from clusterwidgets.export.sharing import narrowed, seen_in
 from clusterwidgets.payload import finding
 from clusterwidgets.payload.errors import for_page
 from clusterwidgets.payload.packing import Packed, pack
+from clusterwidgets.payload.places import places_in
 from clusterwidgets.payload.requests import REQUESTS
 from clusterwidgets.payload.scene import COMPONENT_CELLS, Scene
 from clusterwidgets.payload.scores import score_partition
@@ -29,7 +31,7 @@ Question = tuple[str, Message]
 
 # As in `views/parts/leaves.ts` and `views/schedule.ts`.
 DEFAULT_STRIPS, SCHEDULE_PAGE = 3, 500
-SCHEDULE_ROWS = 5000
+SCHEDULE_ROWS, TABLE_ROWS = 5000, 2000
 MOST_COMPONENTS = 10
 
 # What each view asks about the clusters on show.
@@ -44,6 +46,8 @@ CUT_QUESTIONS: dict[str, list[Question]] = {
     "members": [("profile members", {"count": 3})],
     "outputs": [("method tables", {})],
 }
+# These hold all of their rows, and so answer a request for any.
+SENT_WHOLE = ("rows", "texts")
 SELF_SUFFICIENT = ("fusion", "icicle", "row-stars")
 
 
@@ -55,33 +59,48 @@ class Shown:
     cut: Message
 
 
+def further_columns(scene: Scene) -> list[str]:
+    """The texts and the places, which are on show only if the user says so."""
+    space = scene.space
+    return [*map(title, [*([] if space.texts is None else [space.roles.text]), *places_in(space)])]
+
+
 def shown_annotations(scene: Scene, display: Mapping[str, Any], wanted: Iterable[Any] | None) -> Message:
-    """The display, with its strips spelled out: these annotations or else those on screen."""
+    """The display with its strips spelled out, and under "further" the other columns that are on show.
+
+    These are the annotations that are wanted, or else those on screen.
+    """
     offered = {each["name"]: each["simple"] for each in scene.packed["json"]["annotations"]}
-    offered = dict.fromkeys(finding.colorable_columns(scene), False) | offered
+    known = {*offered, *finding.colorable_columns(scene)}
     color_by, strips = display.get("colorBy"), display.get("strips")
+    map_is_open = display.get("views", {}).get("explorer", {}).get("page") == "map"
+    further = [*map(title, places_in(scene.space))] if map_is_open else []
     if wanted is not None:
-        strips = [*map(title, [wanted] if isinstance(wanted, str) else wanted)]
-        for name in strips:
-            if name not in offered:
+        further = [*map(title, [wanted] if isinstance(wanted, str) else wanted)]
+        for name in further:
+            if name not in known:
                 raise ValueError(
-                    f"annotations names {quoted(name)}, which the explorer does not offer as a strip."
-                    f"{did_you_mean(name, offered)} It offers {listed(map(quoted, offered), 12) or 'none'}."
+                    f"annotations names {quoted(name)}, which is not a column.{did_you_mean(name, known)} "
+                    f"The explorer offers {listed(map(quoted, offered), 12) or 'none'}."
                 )
-        color_by = color_by if color_by in strips else None
+        strips = [name for name in further if name in offered and name not in further_columns(scene)]
+        color_by = color_by if color_by in further else None
     elif strips is None:
         strips = [name for name, simple in offered.items() if simple][:DEFAULT_STRIPS]
     return {
         **display,
-        "strips": [name for name in strips if name in offered],
-        "colorBy": color_by if color_by in offered else None,
+        "strips": [name for name in strips if name in known],
+        "colorBy": color_by if color_by in known else None,
+        "further": further,
     }
 
 
 def only_shown(scene: Scene, display: Message) -> Scene:
     """The scene without what is not on show, so that no answer can mention it."""
     narrow = copy.copy(scene)
-    narrow.space = narrowed(scene.space, {*display["strips"], display["colorBy"]})
+    narrow.space = narrowed(
+        scene.space, {*display["strips"], display["colorBy"], *display.get("further", ())}
+    )
     narrow.cache, narrow.cache_for_any_k = {}, {}
     return narrow
 
@@ -104,12 +123,13 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
         "rows": [],
         "notes": _nameless_notes(scene, described["header"]),
     }
-    of_scene = _scene_questions(scene, len(described["components"]["columns"]))
+    of_scene = _scene_questions(narrow, len(described["components"]["columns"]))
     wanted = [*of_scene, *CUT_QUESTIONS, *SELF_SUFFICIENT] if views is None else list(views)
 
     def answers(partition: Partition, questions: Mapping[str, list[Question]]) -> list[Message]:
         seen = seen_in(narrow.space, partition)
-        return [answer_to(narrow, seen, *each) for view in wanted for each in questions.get(view, [])]
+        found = [answer_to(narrow, seen, *each) for view in wanted for each in questions.get(view, [])]
+        return [each | {"args": {}} if each["name"] in SENT_WHOLE else each for each in found]
 
     labellings = [each.partition.members for each in cuts]
     if "members" in wanted:
@@ -155,6 +175,14 @@ def _scene_questions(scene: Scene, components_sent: int) -> dict[str, list[Quest
     }
     if scene.space.variables:
         questions["matrix"] = [("matrix", {"start": 0, "end": scene.n})]
+    if scene.space.variables and not scene.space.of_columns and scene.n <= TABLE_ROWS:
+        questions["rows"] = [("rows", {"first": 0, "count": scene.n, "only": scene.space.rows})]
+    if scene.space.shows_texts:
+        questions["biplot"].append(("texts", {"first": 0, "count": scene.shown}))
+    if places_in(scene.space):
+        questions["map"] = [("map", {})]
+    if scene.tree and can_replay(scene.tree):
+        questions["steps"] = [("steps", {})]
     if scene.tree and scene.n <= SCHEDULE_ROWS:
         questions["schedule"] = [
             ("schedule", {"first": max(end - SCHEDULE_PAGE, 0), "count": min(end, SCHEDULE_PAGE)})

@@ -9,6 +9,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import require_different_titles
+from clusterwidgets.data.vectors import without_parts
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
 from clusterwidgets.export.centre_distances import centre_distances
 
@@ -50,7 +51,7 @@ def _labelled(
             "Only a sample of this table is in memory. Assign labels to it, and let Dask write it."
         )
     labels = partition.labels
-    table = pd.DataFrame(index=space.index) if space.of_columns else space.table
+    table = pd.DataFrame(index=space.index) if space.of_columns else without_parts(space.table)
     if space.of_columns and table.index.name is None:
         table = table.rename_axis("variable")
     titles = _titles(labels, names or {})

@@ -17,6 +17,7 @@ MOST_POINTS = 150_000
 MOST_WORLD_POINTS = 25_000
 # Within fewer degrees than this, the coasts are too rough to go by.
 LEAST_SPAN_FOR_COASTS = 1.5
+WORLD_WIDE = 130
 
 
 def _bounds(longitudes: Floats, latitudes: Floats) -> list[float]:
@@ -118,7 +119,8 @@ def map_of(scene: Scene) -> dict[str, Any]:
     # Far from their origin, metres would lose their last digits on the way.
     origin = every.min(axis=0) * is_planar
     bounds = [0, 0, *np.ptp(every, axis=0)] if is_planar else _bounds(*every.T)
-    coasts = [] if is_planar or rings else _coasts(*bounds)
+    # Beside finer shapes they would only look wrong, but a map of the world needs its missing countries.
+    coasts = [] if is_planar or (rings and bounds[2] - bounds[0] < WORLD_WIDE) else _coasts(*bounds)
     faults = {
         "no shape" if len(columns) == 1 else "no coordinates": empty,
         "coordinates out of range": beyond,
@@ -127,6 +129,7 @@ def map_of(scene: Scene) -> dict[str, Any]:
         "longitudes": (points[:, 0] - origin[0]).astype(np.float32),
         "latitudes": (points[:, 1] - origin[1]).astype(np.float32),
         "bounds": bounds,
+        "centre": [np.nanmedian((points[:, 0] - bounds[0]) % 360) + bounds[0], np.nanmedian(points[:, 1])],
         "isPlanar": is_planar,
         "rings": rings and rings | {"points": (rings["points"] - origin).astype(np.float32).ravel()},
         "world": {

@@ -14,7 +14,7 @@ def _holds_shapes(column: pd.Series) -> bool:
 
 
 def places_in(space: Space) -> list[Hashable]:
-    """A column of shapes, or a latitude and a longitude, or nothing. A shared result knows only those on show."""
+    """A column of shapes, a latitude and a longitude, or nothing, among the columns that are on show."""
     if space.of_columns or not space.variables:
         return []
     table = space.table

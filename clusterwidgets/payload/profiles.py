@@ -11,12 +11,14 @@ from clusterwidgets.analysis.describing.importance import anova_table, importanc
 from clusterwidgets.analysis.describing.members import notable_members
 from clusterwidgets.analysis.describing.profile import Profile
 from clusterwidgets.analysis.describing.summary import Summary, summarise
+from clusterwidgets.analysis.describing.texts import distinctive_words
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import title
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.boxes import box_summary
 from clusterwidgets.engine.describing.moments import Groups, moments, ratio
 from clusterwidgets.engine.validity.squares import cluster_means
+from clusterwidgets.payload.rows import shortened
 from clusterwidgets.payload.scene import Scene, remembered
 from clusterwidgets.payload.tables import table_payload, without_rounding
 
@@ -80,7 +82,10 @@ def descriptions(scene: Scene, part: Partition) -> dict[str, Any]:
     profile = _profile(scene, part, "variables")
     sizes = profile.sizes
     return {
-        "lines": profile.describe().tolist(),
+        "lines": [", ".join(words) or "no word stands out" for words in profile.words]
+        if profile.is_of_texts and part.k > 1
+        else profile.describe().tolist(),
+        "texts": [[*map(shortened, texts)] for texts in profile.texts] if part.space.shows_texts else None,
         "shares": sizes["share"].tolist(),
         "weighted": None if part.space.case_weights is None else sizes["size"].tolist(),
     }
@@ -214,10 +219,17 @@ def _overall(scene: Scene) -> Summary:
 
 def split(scene: Scene, part: Partition, slots: list[int]) -> dict[str, Any]:
     """What most separates the slots first..middle from middle..last, in sds of the whole table."""
-    features, weights = features_in(scene, "variables"), scene.space.case_weights
-    overall = _overall(scene)
     first, middle, last = slots
     rows = scene.items[first:last]
+    if scene.space.texts is not None:
+        labels = np.zeros(scene.n, np.intp)
+        labels[rows] = 1 + (np.arange(first, last) >= middle)
+        return {
+            "words": [", ".join(words) for words in distinctive_words(scene.space, labels, 2, 3)],
+            "lines": [],
+        }
+    features, weights = features_in(scene, "variables"), scene.space.case_weights
+    overall = _overall(scene)
     sides = Groups(1 + (np.arange(first, last) >= middle), 2, None if weights is None else weights[rows])
     branch = replace(features, values=features.values[rows])
     left, right = summarise(branch, sides, moments(branch.numbers, sides), keep_unused=True).means

@@ -8,7 +8,7 @@ from clusterwidgets.payload.families import FAMILY_REQUESTS
 from clusterwidgets.payload.maps import map_of
 from clusterwidgets.payload.matrix import matrix_tile
 from clusterwidgets.payload.profiles import PROFILE_REQUESTS
-from clusterwidgets.payload.rows import row_silhouettes, row_window
+from clusterwidgets.payload.rows import row_silhouettes, row_texts, row_window
 from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.scores import score_partition
 from clusterwidgets.payload.steps import steps_of
@@ -44,6 +44,7 @@ REQUESTS: dict[str, Callable[..., dict[str, Any]]] = {
     "schedule": _of_scene(schedule_page),
     "rows": row_window,
     "row silhouettes": row_silhouettes,
+    "texts": _of_scene(row_texts),
     "map": _of_scene(map_of),
     "steps": _of_scene(steps_of),
     "matrix": _of_scene(matrix_tile),

@@ -11,6 +11,7 @@ from pandas.api import types as dtypes
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import title
+from clusterwidgets.data.vectors import parts_among
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.validity.silhouette import silhouettes
 from clusterwidgets.payload.finding import plain
@@ -25,7 +26,10 @@ MOST_SORTED_BY_SILHOUETTE = 120_000
 
 def table_columns(space: Space) -> dict[str, Hashable]:
     """By their titles. A shared result knows only those that are on show."""
-    known = {*space.variables, *space.left_out} - {space.roles.naming}
+    parts = (
+        [name for names in parts_among(space.table).values() for name in names] if space.roles.vectors else []
+    )
+    known = {*space.variables, *space.left_out} - {space.roles.naming, *parts}
     return {title(name): name for name in space.table.columns if name in known}
 
 
@@ -34,7 +38,7 @@ def _shown_columns(space: Space, wanted: Sequence[str] | None) -> list[Hashable]
     if named := [columns[name] for name in wanted or () if name in columns]:
         return named
     names = list(columns.values())
-    if len(names) > MOST_COLUMNS:
+    if len(names) > MOST_COLUMNS or space.is_embedding:
         # What describes the rows says more than the first few of very many variables.
         names = sorted(names, key=lambda name: name not in space.left_out)
     return names[:MOST_COLUMNS]
@@ -44,9 +48,13 @@ def _is_number(column: pd.Series) -> bool:
     return dtypes.is_any_real_numeric_dtype(column)
 
 
+def shortened(text: str) -> str:
+    return text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…"
+
+
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return value if len(value) <= LONGEST_TEXT else f"{value[:LONGEST_TEXT]}…"
+        return shortened(value)
     if isinstance(value, list | np.ndarray):
         return f"{len(value):,} values"
     if hasattr(value, "geom_type"):
@@ -59,7 +67,7 @@ def _cell(value: Any) -> str:
 
 
 def _decimals(column: pd.Series) -> int | None:
-    """As many as its numbers were written with, up to six significant digits. None if they are tiny or huge."""
+    """As many as it was written with, up to six significant digits. None for tiny or huge numbers."""
     some = column.iloc[:: max(len(column) // 500, 1)].to_numpy(float, na_value=np.nan)
     if not len(some := np.abs(some[np.isfinite(some) & (some != 0)])):
         return 0
@@ -206,6 +214,15 @@ def row_window(
         "clusters": clusters[rows],
         "names": _texts(_names(space), rows),
         "cells": [_texts(space.table[name], rows) for name in shown],
+    }
+
+
+def row_texts(scene: Scene, first: int, count: int) -> dict[str, Any]:
+    """Those of some slots."""
+    texts = scene.space.texts if scene.space.shows_texts else None
+    return {
+        "first": first,
+        "texts": [] if texts is None else [*map(shortened, texts.iloc[scene.items[first : first + count]])],
     }
 
 

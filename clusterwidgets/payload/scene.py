@@ -111,6 +111,7 @@ class Scene:
             "components": self._describe_components(),
             "annotations": self._describe_annotations(),
             "series": self._series and self._series[1],
+            "hasTexts": self.space.texts is not None,
             "hasPlaces": bool(places_in(self.space)),
             "hasSteps": bool(self.tree and can_replay(self.tree)),
             "distanceLabel": f"{self.space.measure.label} distance" if self.space.measure else "Distance",

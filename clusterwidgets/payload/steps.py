@@ -37,15 +37,17 @@ def _number(value: float) -> str:
 
 def _label(rows: Sequence[int], short: list[str]) -> str:
     names = [short[row] for row in rows]
-    return names[0] if len(names) == 1 else f"({', '.join(names if len(names) <= 4 else [*names[:3], '…'])})"
+    return (
+        names[0]
+        if len(names) == 1
+        else "{" + ", ".join(names if len(names) <= 4 else [*names[:3], "…"]) + "}"
+    )
 
 
 @remembered(most=1)
 def steps_of(scene: Scene) -> dict[str, Any]:
     if (tree := scene.tree) is None:
-        raise ValueError(
-            "Only a tree is built merge by merge. For k-means, the biplot steps through its iterations."
-        )
+        raise ValueError("Only a tree is built merge by merge. The biplot steps through k-means.")
     found, formula = replay(tree), FORMULAS.get(tree.method.name, "")
     names = [*map(str, scene.space.names[scene.space.rows])]
     are_short = len(set(names)) == len(names) and max(map(len, names)) <= LONGEST_NAME

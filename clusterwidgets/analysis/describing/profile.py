@@ -1,13 +1,16 @@
 """The clusters in the units of the data."""
 
+from collections.abc import Callable
 from functools import cached_property
 from html import escape
+from textwrap import shorten
 
 import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.describing.features import Clusters, Features, groups_of
 from clusterwidgets.analysis.describing.summary import Summary, contrast, in_words, shares_of, summarise
+from clusterwidgets.analysis.describing.texts import distinctive_words, typical_texts
 from clusterwidgets.data.cluster_names import cluster_index
 from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.data.messages import counted, figure
@@ -34,6 +37,7 @@ class Profile:
     def __init__(self, part: Clusters, features: Features) -> None:
         self.space, self.features, self.groups = part.space, features, groups_of(part)
         self._clusters = cluster_index(part)
+        self.is_of_texts = self.space.texts is not None and self.space.variables[0] in features.names
 
     @cached_property
     def moments(self) -> Moments:
@@ -122,13 +126,40 @@ class Profile:
         low, high = np.fmin.reduce(self.features.numbers), np.fmax.reduce(self.features.numbers)
         return ratio(cells - low, high - low)
 
+    def _of_texts(self, find: Callable[..., list[list[str]]], most: int) -> list[list[str]]:
+        if self.space.texts is None:
+            raise ValueError("These are not clusters of an embedding with a column of text beside it.")
+        return find(self.space, self.groups.labels, self.groups.k, most)
+
+    @cached_property
+    def words(self) -> pd.Series:
+        """For embedded texts: each cluster's ten most distinctive words."""
+        return pd.Series(self._of_texts(distinctive_words, 10), self._clusters, name="words")
+
+    @cached_property
+    def texts(self) -> pd.Series:
+        """For embedded texts: the three that are nearest to each cluster's mean."""
+        return pd.Series(self._of_texts(typical_texts, 3), self._clusters, name="texts")
+
     def describe(self, most: int = 3) -> pd.Series:
-        """One line a cluster, on the `most` variables in which it is farthest from the average."""
-        most, summary = whole_number("most", most), self.summary
-        lines = [
-            in_words(summary, differences, means, most)
-            for differences, means in zip(summary.differences, summary.means, strict=True)
-        ]
+        """One line a cluster, on the `most` variables in which it is farthest from the average.
+
+        For embedded texts, it has twice as many distinctive words instead, and the most typical text.
+        """
+        most = whole_number("most", most)
+        if self.is_of_texts:
+            lines = [
+                ", ".join(words) or "no word stands out"
+                for words in self._of_texts(distinctive_words, 2 * most)
+            ]
+            for place, texts in enumerate(self.texts if self.space.shows_texts else ()):
+                lines[place] += "".join(f": “{shorten(text, 100, placeholder='…')}”" for text in texts[:1])
+        else:
+            summary = self.summary
+            lines = [
+                in_words(summary, differences, means, most)
+                for differences, means in zip(summary.differences, summary.means, strict=True)
+            ]
         if self.groups.k == 1:
             lines = [f"all {'clustered ' * (0 in self.groups.labels)}{self.space.item_noun}s"]
         return _Sentences(lines, self._clusters, name="description")
@@ -142,6 +173,13 @@ class Profile:
         return contrast(self.summary, self.summary.means[pair], self._clusters[pair].tolist())
 
     def _overview(self) -> tuple[str, pd.DataFrame]:
+        if self.is_of_texts:
+            found = {
+                "size": self.sizes["size"],
+                "words": self.words.str.join(", "),
+                "typical text": self.texts.str[0],
+            }
+            return f"Profile of {counted(self.groups.k, 'cluster')} of texts", pd.DataFrame(found)
         summary, weighted = self.summary, "" if self.groups.weights is None else "weighted "
         sizes = self.sizes["size"].to_numpy()
         cells = np.column_stack([np.append(sizes, sizes.sum()), np.vstack([summary.means, summary.overall])])

@@ -29,6 +29,7 @@ from clusterwidgets.data.refusals import (
 )
 from clusterwidgets.data.roles import roles_of
 from clusterwidgets.data.variables import named_columns, usable_columns
+from clusterwidgets.data.vectors import with_parts
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.measures import GREAT_CIRCLE, Measure
 from clusterwidgets.engine.measures.proximity import Proximity
@@ -49,6 +50,9 @@ def build_space(
     if len(table) < 2 or table.empty:
         shape = f"{counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
         raise ValueError(f"Clustering needs at least 2 rows and a column, and this table has {shape}.")
+    as_given = options
+    table, spelled = with_parts(table, options)
+    options = Options(options | spelled, options.defaults) if spelled else options
     roles = roles_of(table, options, holds_variables=not is_precomputed(options))
     if is_precomputed(options):
         # A square matrix has no column to spare for names.
@@ -99,7 +103,7 @@ def build_space(
     refusal = None if allow_undefined else refusal_for(measure, item_names[rows], measuring.has_gaps)
     return Space(
         table=table,
-        options=options,
+        options=Options(options | {key: as_given[key] for key in spelled}, options.defaults),
         names=item_names,
         rows=rows,
         distances=measuring.distances(refusal),

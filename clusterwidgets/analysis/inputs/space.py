@@ -174,7 +174,9 @@ class Space:
             "most_variable": ("row", " for varying least", self.unvaried_rows),
             "missing": (
                 "incomplete row",
-                " for too few cells" if allows_gaps else "",
+                " for a missing vector, or one of another length"
+                if self.roles.vectors and self.is_embedding
+                else " for too few cells" * bool(allows_gaps),
                 self.incomplete_rows if self.preparation else [],
             ),
         }
@@ -296,10 +298,25 @@ class Space:
         return ", ".join(parts)
 
     @property
+    def is_embedding(self) -> bool:
+        return bool(self.roles.scores) and self.roles.scores.issuperset(self.variables)
+
+    @property
     def keeps_spreads(self) -> bool:
         """Whether the variables are left unscaled for being scores on one scale."""
-        is_unscaled = self.preparation is not None and self.preparation.standardization is NONE
-        return is_unscaled and bool(self.roles.scores) and self.roles.scores.issuperset(self.variables)
+        return self.is_embedding and self.preparation is not None and self.preparation.standardization is NONE
+
+    @cached_property
+    def texts(self) -> pd.Series | None:
+        """What the clustered rows are an embedding of. A missing one is empty."""
+        if self.roles.text is None or not self.is_embedding:
+            return None
+        return self.table[self.roles.text].iloc[self.rows].astype(object).fillna("").astype(str)
+
+    @property
+    def shows_texts(self) -> bool:
+        """False in a shared result that may count their words, but not quote them."""
+        return self.texts is not None and self.roles.text in (*self.left_out, self.roles.naming)
 
     def naming_rows(self, text: str, rows: Ints, most: int = 6) -> str:
         names = [*map(str, self.row_names[rows[:most]])]
@@ -326,6 +343,10 @@ class Space:
                 )
         if self.keeps_spreads:
             notes.append("The variables are component scores or an embedding, so they keep their spreads.")
+        if self.texts is not None and len(blank := self.rows[(self.texts.str.strip() == "").to_numpy()]):
+            notes.append(
+                self.naming_rows(f"{counted(len(blank), 'row')} with no text, clustered all the same", blank)
+            )
         if self.left_out:
             columns = listed(f"{name} ({reason})" for name, reason in self.left_out.items())
             notes.append(f"{'Not clustered' if self.of_columns else 'Not clustered on'}: {columns}.")

@@ -14,7 +14,7 @@ MOST_ROWS = 30
 # Those whose update needs only the matrix and the clusters' sizes.
 UPDATES = ("single", "complete", "average", "weighted", "centroid", "median", "ward", "ward.D", "flexible")
 
-# What the matrix holds, and how a merge's height follows from its cell. The convention and the measure decide.
+# The power of the distances in the matrix, and how a merge's height follows from its cell.
 _SCALES: list[tuple[int, str, Callable[[Floats], Floats]]] = [
     (1, "cell", lambda costs: costs),
     (2, "root", np.sqrt),

@@ -14,9 +14,11 @@ from clusterwidgets.data.kinds import CATEGORY_KINDS, declared_kinds, stored_kin
 from clusterwidgets.data.roles.answers import Orders, known_order, scales_among, yes_or_no_among_ratings
 from clusterwidgets.data.roles.evidence import DISTINCT_SHARE, Column, Company
 from clusterwidgets.data.roles.scores import scores_among
+from clusterwidgets.data.roles.texts import text_among
 from clusterwidgets.data.roles.totals import Ints, total_rows
 from clusterwidgets.data.roles.verdicts import Verdict, doubt_about, verdict_on
 from clusterwidgets.data.variables import Kinds, named_columns, of_kind, without
+from clusterwidgets.data.vectors import parts_among
 
 # In a table of more numeric columns than `WIDE`, only those at its ends can be annotations. The names of
 # the rest, such as genes or words, mean something else.
@@ -37,6 +39,9 @@ class Roles:
     orders: dict[Hashable, list[Any] | None] = field(default_factory=dict)
     scores: frozenset[Hashable] = frozenset()
     mostly_categories: bool = False
+    # The columns of vectors, and the texts beside an embedding.
+    vectors: list[Hashable] = field(default_factory=list)
+    text: Hashable | None = None
     # The column that names the rows, and the positions of the rows that are totals.
     naming: Hashable | None = None
     totals: Ints = field(default_factory=lambda: np.empty(0, np.intp))
@@ -73,7 +78,9 @@ def roles_of(frame: pd.DataFrame, options: Mapping[str, Any], holds_variables: b
     stored, declared, totals = stored_kinds(frame), declared_kinds(frame, options), Roles().totals
     numbers = of_kind(stored, "numeric")
     is_all_numbers = len(numbers) == len(stored)
-    if holds_variables:
+    vectors = {} if is_all_numbers else parts_among(frame)
+    parts = [name for names in vectors.values() for name in names if name not in options.get("ignore", ())]
+    if holds_variables and not parts:
         totals = total_rows(frame, numbers, [] if is_all_numbers else of_kind(stored, "nominal"))
     is_bare = is_all_numbers and isinstance(frame.columns, pd.RangeIndex)
     if is_bare and not (declared or frame.attrs or options.keys() & {"label", "case_weights"}):
@@ -81,8 +88,9 @@ def roles_of(frame: pd.DataFrame, options: Mapping[str, Any], holds_variables: b
         scores = scores_among(frame, numbers) if holds_variables else []
         return Roles(stored, stored, scores=frozenset(scores), totals=totals)
     rest = frame.iloc[np.delete(np.arange(len(frame)), totals)] if len(totals) else frame
-    company = _company(rest, stored, declared)
+    company = _company(rest, without(stored, [*vectors, *parts]), declared)
     verdicts = _verdicts(frame, company, stored, declared, options)
+    verdicts |= dict.fromkeys(vectors, Verdict("other", "vectors, whose numbers are columns of their own"))
     kinds = stored | declared | {name: each.kind for name, each in verdicts.items() if each.kind}
     if (naming := _naming(frame, company, kinds, verdicts, options.get("label"))) is not None:
         kinds[naming] = "identifier"
@@ -93,7 +101,13 @@ def roles_of(frame: pd.DataFrame, options: Mapping[str, Any], holds_variables: b
     kinds |= dict.fromkeys(orders.keys() - {naming}, "ordinal")
     as_text = (name for name in declared if stored[name] != "numeric")
     numeric = of_kind(without(kinds, [*aside, *as_text]), "numeric")
-    scores = scores_among(frame, numeric) if holds_variables else []
+    scores = [*parts] or (scores_among(frame, numeric) if holds_variables else [])
+    text = text_among(frame, of_kind(without(stored, vectors), "nominal")) if scores else None
+    if text is not None:
+        kinds[text], verdicts[text] = "identifier", Verdict("identifier", "the texts")
+        # They are too long for names, which every shared page holds.
+        if naming == text and "label" not in options:
+            naming = _naming(frame, company, kinds | {text: "other"}, verdicts, None)
     for name in set(numeric).difference(scores, declared) if scores else ():
         verdicts[name] = Verdict(None, "describes the scores beside it")
         aside.add(name)
@@ -113,6 +127,8 @@ def roles_of(frame: pd.DataFrame, options: Mapping[str, Any], holds_variables: b
         scores=frozenset(scores),
         mostly_categories=mostly_categories,
         naming=naming,
+        text=text,
+        vectors=list(vectors),
         totals=totals,
     )
 

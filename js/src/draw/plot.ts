@@ -85,6 +85,7 @@ export class Plot {
   wishes: Wishes = {};
   private readonly painters: (() => void)[] = [];
   private readonly tip = h("div", { class: "cw-tip", role: "tooltip", hidden: true });
+  private target?: Target | null;
   private readonly unfinished = new Set<Layer>();
 
   constructor(
@@ -192,6 +193,11 @@ export class Plot {
     highlight(this.context.store, found ?? {});
     if (found) this.showTip(point, found.title, found.lines);
     else this.tip.hidden = true;
+    this.target = found;
+    found?.late?.then((lines) => {
+      if (this.target === found && !this.tip.hidden)
+        this.showTip(point, found.title, [...lines, ...found.lines]);
+    });
   }
 
   leave(): void {

@@ -14,6 +14,8 @@ export interface Rows {
 export interface Target extends Rows {
   title: string;
   lines: TipLine[];
+  /** Lines that go before the others once Python has sent them. */
+  late?: Promise<TipLine[]>;
 }
 
 export function highlight(store: Store, { slots = [], leaves, group }: Rows): void {

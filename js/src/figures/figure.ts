@@ -125,10 +125,12 @@ export async function figureOf(live: Store, order: Order): Promise<Figure> {
     const spare = lack.map((pixels) => pixels && Math.min(Math.ceil(pixels) + SLACK, MOST_SPARE));
     const left = shortened.size ? (await drawn(spare, [])).painter.shortened : shortened;
     const { clustering } = store;
+    // The key has the sizes of the final clusters.
+    const isUnderWay = typeof chosen.iteration === "number";
     const sentences = [[...left].map(([whole, short]) => `${short} is ${whole}`).join("; ")];
     if (order.caption) sentences.push(caption(store));
     const { title, painter, page, scale } = await drawn(spare, [
-      ...(clustering.count > 0 && colors.has(clustering.color(0)) ? [clusterKey(store)] : []),
+      ...(clustering.count > 0 && colors.has(clustering.color(0)) && !isUnderWay ? [clusterKey(store)] : []),
       ...sentences.map((text) => h("p", {}, h("small", {}, text))),
     ]);
     const [width, height] = [page.width, page.height].map((length) => Math.round(length * scale));

@@ -44,7 +44,7 @@ export function tableBlock(table: HTMLElement, room: number, theme: Theme): Bloc
   const height = sum(heights) + 4;
   return {
     needs,
-    wants: needs,
+    wants: sum(widths),
     reach: sum(widths),
     least: height,
     usual: height,

@@ -16,7 +16,7 @@ import { tableBlock } from "./table";
 const LEAST_PLOT = 110;
 const WIDEST_COLUMN_OF_TEXT = 190;
 const HOLDS_BLOCKS = "section, div, p, table, h4";
-const LISTS = ".cw-profile-list, .cw-legend-column .cw-legend";
+const LISTS = ".cw-legend-column .cw-legend";
 
 function plotBlock(plot: Plot, width: number, taller: number): Block {
   const { wishes } = plot;

@@ -50,9 +50,9 @@ function open(scene: Encoded, rest: Encoded): void {
 
 function draw(view: string, picture: Picture, order: Omit<Order, "build">): void {
   outcome = null;
-  const page = PAGES.find(({ views }) => views.includes(view));
-  if (page?.suits && !page.suits(store.scene)) {
-    outcome = { refusal: `This view needs ${page.suits.what}.` };
+  const needs = PAGES.filter(({ views }) => views.includes(view)).map(({ suits }) => suits);
+  if (needs[0] && !needs.some((suits) => suits?.(store.scene))) {
+    outcome = { refusal: `This view needs ${needs[0].what}.` };
     return;
   }
   store.viewport = [0, store.scene.n];

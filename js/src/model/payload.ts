@@ -123,6 +123,8 @@ export interface ScenePayload {
   annotations: Annotation[];
   /** Where the variables are a sequence: each one's place in it, and whether rows are compared by shape. */
   series: { positions: Float64Array; labels: string[]; byShape: boolean } | null;
+  /** Whether the variables are an embedding of a column of text. */
+  hasTexts: boolean;
   hasPlaces: boolean;
   hasSteps: boolean;
   distanceLabel: string;

@@ -91,6 +91,11 @@ const isTree = need("a tree of the rows", (scene) => scene.isTree);
 const hasOutput = need("a method without a tree of the rows", (scene) => !scene.isTree);
 const takesK = need("a method that takes k", ({ n, payload }) => n > 2 && payload.header.takesK);
 const hasVariables = need("variables", ({ variables }) => variables.length > 0);
+const hasTexts = need("an embedding with its texts", ({ payload }) => payload.hasTexts);
+const hasMeasures = need(
+  "variables other than an embedding of texts",
+  (scene) => hasVariables(scene) && !hasTexts(scene),
+);
 const hasPairs = need("two variables", ({ variables }) => variables.length > 1);
 const hasRays = need("three numeric variables", (scene) => raysOf(scene).length > 2);
 const hasCategories = need(
@@ -114,7 +119,8 @@ export const PAGES: Page[] = [
   { tab: "Trust", label: "Linkages", views: ["linkages"], suits: isTree },
   { tab: "Trust", label: "Tanglegram", views: ["tanglegram"], suits: isTree },
   { tab: "Trust", label: "Two partitions", views: ["agreement"] },
-  { tab: "Profiles", label: "Summary", views: ["descriptions", "differences"], suits: hasVariables },
+  { tab: "Profiles", label: "Summary", views: ["descriptions", "differences"], suits: hasMeasures },
+  { tab: "Profiles", label: "Summary", views: ["descriptions"], suits: hasTexts },
   { tab: "Profiles", label: "Spread", views: ["statistics", "cluster-boxes"], suits: hasVariables },
   { tab: "Profiles", label: "Stars", views: ["cluster-stars", "row-stars"], suits: hasRays },
   { tab: "Profiles", label: "Members", views: ["members"] },

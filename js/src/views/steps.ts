@@ -116,6 +116,11 @@ export function steps(context: Context): HTMLElement {
   const [count, table] = [subtitle(), h("div")];
   const workings = h("div", { class: "cw-workings", "aria-live": "polite" });
   context.look.addEventListener("change", show, { signal: context.signal });
-  const body = h("div", { class: "cw-steps" }, table, plot.element);
+  const body = h(
+    "div",
+    { class: "cw-steps", "data-columns": store.scene.n <= 9 && "0 1" },
+    table,
+    plot.element,
+  );
   return section("steps", "Step by step", [back, count, on], body, workings, answer.notice);
 }

@@ -9,6 +9,8 @@ import type { Store } from "../../model/store";
 import { askForTip, describeCluster } from "../parts/clusters";
 
 interface Split {
+  /** For texts, each side's distinctive words. */
+  words?: string[];
   lines: { name: string; isShare: boolean; means: (number | null)[] }[];
 }
 
@@ -28,6 +30,7 @@ async function describeSplit(store: Store, node: number): Promise<TipLine[] | nu
   const lines = found.lines.map(
     ({ name, isShare, means }): TipLine => [name, means.map((mean) => formatMean(mean, isShare)).join(" | ")],
   );
+  if (found.words?.some(Boolean)) lines.push([found.words.map((words) => words || "–").join(" | "), ""]);
   splits.set(scene, (splits.get(scene) ?? new Map()).set(node, lines));
   return lines;
 }

@@ -114,14 +114,30 @@ export function map(context: Context): HTMLElement {
     }
   }
 
-  function paintBordersAndNames(painter: Painter, { shapes, x, y }: Layout): void {
+  function paintBordersAndNames(painter: Painter, { shapes, boxes, x, y }: Layout): void {
     const { theme } = context;
     const width = shapes.length > 500 ? 0.3 : 0.7;
     for (const shape of shapes) if (shape) painter.path(shape, { stroke: theme.background, width });
     for (const slot of pinpointed(store))
       painter.circle(x[slot], y[slot], 7, { stroke: theme.text, width: 1.5 });
-    if (showsNames() || pinpointed(store).length)
-      paintNames(painter, x, y, new Room({ x: 0, y: 0, width: plot.width, height: plot.height - 12 }), theme);
+    const room = new Room({ x: 0, y: 0, width: plot.width, height: plot.height - 12 });
+    if (pinpointed(store).length || (showsNames() && !answer.value?.rings))
+      paintNames(painter, x, y, room, theme);
+    else if (showsNames())
+      // A name beside its shape would pass for a neighbour's, so it stands on it or not at all.
+      boxes.forEach((box, slot) => {
+        const name = store.scene.name(slot);
+        const size = [10, 8.5, 7].find(
+          (each) => box && textWidth(name, { size: each }) < 1.05 * (box[2] - box[0]),
+        );
+        if (!size || !room.take(centred(x[slot], y[slot], textWidth(name, { size }) + 2, size + 1))) return;
+        painter.text(name, x[slot], y[slot], {
+          color: theme.text,
+          size,
+          align: "center",
+          halo: theme.background,
+        });
+      });
   }
 
   function paintPointer(painter: Painter, { shapes }: Layout): void {

@@ -17,6 +17,8 @@ export interface Places {
   latitudes: Float32Array;
   /** West, south, east and north. East lies past 180 where the places span the date line. */
   bounds: number[];
+  /** Where most of them lie, which is drawn upright. */
+  centre: number[];
   /** Shapes in some unit of their own, which are drawn as they are. */
   isPlanar: boolean;
   /** Ring i is the points from `starts[i]` to `starts[i + 1]`. */
@@ -44,13 +46,11 @@ function outline({ longitudes, latitudes, rings, bounds: [west, south, east, nor
   return all.filter(([x]) => !Number.isNaN(x));
 }
 
-function projectionFor({ isPlanar, bounds: [west, south, east, north] }: Places): GeoProjection {
+function projectionFor({ isPlanar, centre, bounds: [west, south, east, north] }: Places): GeoProjection {
   if (isPlanar) return geoIdentity().reflectY(true) as unknown as GeoProjection;
   const middle = (west + east) / 2;
   if (Math.max(east - west, north - south) <= WORLD_WIDE)
-    return geoAzimuthalEqualArea()
-      .rotate([-middle, -(south + north) / 2])
-      .clipAngle(120);
+    return geoAzimuthalEqualArea().rotate([-centre[0], -centre[1]]).clipAngle(120);
   // The whole world is shown as readers know it, unless that would part places that lie together.
   return geoEqualEarth().rotate([east > 180 && east - west < 240 ? -middle : 0, 0]);
 }

@@ -9,7 +9,7 @@ import { RowLayer, type RowMarks } from "../../draw/row-layer";
 import type { Target, TipLine } from "../../draw/target";
 import { tint } from "../../draw/theme";
 import type { Annotation } from "../../model/payload";
-import type { Column } from "../../model/scene";
+import type { Column, Scene } from "../../model/scene";
 import { Selection } from "../../model/selection";
 import type { Store } from "../../model/store";
 
@@ -19,6 +19,7 @@ export const MOST_SUMMARISED = 24;
 const TIP_VARIABLES = 8;
 const MOST_PINPOINTED = 10;
 const CROWD = 100;
+const TEXT_BLOCK = 200;
 
 /** Paints all rows, faded behind the selected ones if there are any. Returns false while unfinished. */
 export function rowPainter(store: Store): (painter: Painter, marks: RowMarks, alpha?: number) => boolean {
@@ -50,18 +51,37 @@ export function selectRows(store: Store, rows: Int32Array): void {
   store.host.share("selection", { rows }, true);
 }
 
+type Texts = { first: number; texts: string[] } | null;
+
+const textBlocks = new WeakMap<Scene, Map<number, Promise<Texts>>>();
+
+/** Asked for with its neighbours. A tooltip does without, rather than report that Python could not say. */
+async function textOf({ scene, host }: Store, slot: number): Promise<TipLine[]> {
+  const blocks = textBlocks.get(scene) ?? new Map<number, Promise<Texts>>();
+  textBlocks.set(scene, blocks);
+  const first = slot - (slot % TEXT_BLOCK);
+  if (!blocks.has(first))
+    blocks.set(
+      first,
+      host.request<Texts>("texts", { first, count: TEXT_BLOCK }, "texts").catch(() => null),
+    );
+  const sent = await blocks.get(first);
+  if (!sent) blocks.delete(first);
+  const text = sent?.texts[slot - sent.first];
+  return text ? [[`“${text}”`, ""]] : [];
+}
+
 /** A row with its cluster, annotations and values; null for no row. */
-export function rowTarget(
-  { scene, clustering }: Store,
-  slot: number | null,
-  columns = scene.variables,
-): Target | null {
+export function rowTarget(store: Store, slot: number | null, columns = store.scene.variables): Target | null {
   if (slot === null) return null;
+  const { scene, clustering } = store;
   const lines: TipLine[] = [
     ["Cluster", clustering.givenName(clustering.groups[slot]) ?? clustering.name(clustering.groups[slot])],
   ];
   for (const { name, names, groups } of scene.payload.annotations.slice(0, 4))
     lines.push([name, names[groups[slot]]]);
+  if (scene.payload.hasTexts)
+    return { slots: [slot], title: scene.name(slot), lines, late: textOf(store, slot) };
   for (const { name, values, levels } of columns.slice(0, TIP_VARIABLES))
     lines.push([name, levels?.[values[slot] - 1] ?? formatNumber(values[slot], 5)]);
   return { slots: [slot], title: scene.name(slot), lines };

@@ -9,6 +9,8 @@ import { followProfile } from "./shared";
 
 interface Descriptions {
   lines: string[];
+  /** The most typical, where the rows are texts. */
+  texts: string[][] | null;
   shares: (number | null)[];
   weighted: number[] | null;
 }
@@ -21,17 +23,19 @@ export function descriptions(context: Context): HTMLElement {
   const list = h("div", { class: "cw-profile-list" });
   const answer = followProfile<Descriptions>(context, "descriptions", show);
 
-  function entry({ lines, shares, weighted }: Descriptions, group: number): HTMLElement {
+  function entry({ lines, texts, shares, weighted }: Descriptions, group: number): HTMLElement {
     const { clustering, scene } = store;
     const size = counted(clustering.size(group), scene.payload.noun);
     const weight = weighted ? `, weighted ${formatNumber(weighted[group], 4)}` : "";
-    return h(
-      "button",
-      { type: "button", onclick: () => store.selectCluster(group), ...highlighting(store, { group }) },
+    const line = [
       clusterDisc(clustering, group),
-      h("span", {}, lines[group]),
+      h(texts ? "b" : "span", {}, lines[group]),
       h("small", {}, `${clustering.title(group)} · ${size}${weight} · ${formatShare(shares[group] ?? 0)}`),
-    );
+    ];
+    const quoted = (texts?.[group] ?? []).map((text) => h("p", {}, `“${text}”`));
+    if (context.forPrint) return h("div", {}, h("p", {}, ...line), ...quoted);
+    const onclick = () => store.selectCluster(group);
+    return h("button", { type: "button", onclick, ...highlighting(store, { group }) }, ...line, ...quoted);
   }
 
   function show(): void {
