@@ -45,6 +45,10 @@ def _may_hold_vectors(frame: pd.DataFrame) -> list[Hashable]:
     return [name for name, kind in zip(frame.columns, kinds, strict=True) if kind in suited] if suited else []
 
 
+def vector_columns(frame: pd.DataFrame) -> list[Hashable]:
+    return [name for name in _may_hold_vectors(frame) if _length(frame[name], False)]
+
+
 def parts_among(frame: pd.DataFrame, names: Iterable[Hashable] | None = None) -> dict[Hashable, list[str]]:
     """For each of the frame's columns of vectors, its parts among these names, or among its own columns."""
     holders, parts = {title(name): name for name in _may_hold_vectors(frame)}, dict[Hashable, list[str]]()

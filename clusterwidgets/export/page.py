@@ -62,7 +62,7 @@ class Shown:
 def further_columns(scene: Scene) -> list[str]:
     """The texts and the places, which are on show only if the user says so."""
     space = scene.space
-    return [*map(title, [*([] if space.texts is None else [space.roles.text]), *places_in(space)])]
+    return [*map(title, [*([] if space.roles.text is None else [space.roles.text]), *places_in(space)])]
 
 
 def shown_annotations(scene: Scene, display: Mapping[str, Any], wanted: Iterable[Any] | None) -> Message:

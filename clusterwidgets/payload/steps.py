@@ -73,6 +73,7 @@ def steps_of(scene: Scene) -> dict[str, Any]:
             lines.append([f"{d}({union}, {other})", formula.format(**numbers), _number(updated)])
         cells = stage.matrix[np.tril_indices(len(labels), -1)]
         tie = " Another pair is as near." if np.isclose(cells, step.between, 1e-9, 0).sum() > 1 else ""
+        least = f"{d}({labels[a]}, {labels[b]}) = {_number(step.between)}"
         ending = HEIGHTS[found.height_is].format(height=_number(height))
         return {
             "labels": labels,
@@ -80,7 +81,7 @@ def steps_of(scene: Scene) -> dict[str, Any]:
             "slots": [slots[rows].tolist() for rows in stage.clusters],
             "cells": [[*map(_number, stage.matrix[row, :row])] for row in range(len(labels))],
             "pair": stage.pair,
-            "sentence": f"The least cell is {d}({labels[a]}, {labels[b]}) = {_number(step.between)}, {ending}.{tie}",
+            "sentence": f"The least cell is {least}, {ending}.{tie}",
             "lines": lines,
         }
 

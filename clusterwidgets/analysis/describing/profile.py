@@ -193,6 +193,8 @@ class Profile:
 
     def __repr__(self) -> str:
         heading, table = self._overview()
+        if self.is_of_texts:
+            return f"{heading}\n{self.describe(5)!r}"
         return f"{heading}\n{table.to_string(float_format=figure, max_rows=40, max_cols=16)}"
 
     def _repr_html_(self) -> str:

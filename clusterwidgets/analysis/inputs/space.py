@@ -21,6 +21,7 @@ from clusterwidgets.data.kinds import KINDS, numbers_stored_as_text
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.roles import Roles
+from clusterwidgets.data.roles.texts import text_among
 from clusterwidgets.data.standardize import NONE, are_constant
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures import Measure
@@ -308,15 +309,19 @@ class Space:
 
     @cached_property
     def texts(self) -> pd.Series | None:
-        """What the clustered rows are an embedding of. A missing one is empty."""
-        if self.roles.text is None or not self.is_embedding:
+        """What the clustered rows are an embedding of: a column, or else the index. A missing one is empty."""
+        if not self.is_embedding:
             return None
-        return self.table[self.roles.text].iloc[self.rows].astype(object).fillna("").astype(str)
+        table, name = self.table, self.roles.text
+        if name is None:
+            table = pd.DataFrame({"names": self.table.index.to_flat_index()})
+            name = text_among(table, ["names"]) if table["names"].dtype.kind == "O" else None
+        return None if name is None else table[name].iloc[self.rows].astype(object).fillna("").astype(str)
 
     @property
     def shows_texts(self) -> bool:
         """False in a shared result that may count their words, but not quote them."""
-        return self.texts is not None and self.roles.text in (*self.left_out, self.roles.naming)
+        return self.texts is not None and self.roles.text in (None, *self.left_out, self.roles.naming)
 
     def naming_rows(self, text: str, rows: Ints, most: int = 6) -> str:
         names = [*map(str, self.row_names[rows[:most]])]
@@ -347,8 +352,8 @@ class Space:
             notes.append(
                 self.naming_rows(f"{counted(len(blank), 'row')} with no text, clustered all the same", blank)
             )
-        if self.left_out:
-            columns = listed(f"{name} ({reason})" for name, reason in self.left_out.items())
+        if others := {name: why for name, why in self.left_out.items() if name not in self.roles.vectors}:
+            columns = listed(f"{name} ({reason})" for name, reason in others.items())
             notes.append(f"{'Not clustered' if self.of_columns else 'Not clustered on'}: {columns}.")
         if texts := self._numbers_as_text:
             notes.append(

@@ -7,6 +7,9 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.originals.original import UNNAMED_FIRST
+from clusterwidgets.data.roles.scores import scores_among
+from clusterwidgets.data.roles.texts import text_among
+from clusterwidgets.data.vectors import vector_columns
 
 # Names may repeat or be missing here and there, as two makers' cars can share one.
 DISTINCT_SHARE = 0.9
@@ -41,6 +44,12 @@ def naming_column(table: pd.DataFrame) -> Hashable | None:
 def _naming_column(table: pd.DataFrame) -> Hashable | None:
     """The first column of distinct words; else of distinct codes; else R's or pandas' row numbers."""
     texts = [name for name, dtype in table.dtypes.items() if dtypes.is_string_dtype(dtype)]
+    # An embedding's texts are too long for names, which every shared page holds.
+    vectors = vector_columns(table)
+    numeric = [name for name, dtype in table.dtypes.items() if dtypes.is_float_dtype(dtype)]
+    texts = [name for name in texts if name not in vectors]
+    if (vectors or scores_among(table, numeric)) and (prose := text_among(table, texts)) is not None:
+        texts.remove(prose)
     distinct = [
         name for name in texts if dtypes.infer_dtype(table[name]) == "string" and _differ(table[name])
     ]

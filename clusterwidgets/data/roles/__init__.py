@@ -90,7 +90,7 @@ def roles_of(frame: pd.DataFrame, options: Mapping[str, Any], holds_variables: b
     rest = frame.iloc[np.delete(np.arange(len(frame)), totals)] if len(totals) else frame
     company = _company(rest, without(stored, [*vectors, *parts]), declared)
     verdicts = _verdicts(frame, company, stored, declared, options)
-    verdicts |= dict.fromkeys(vectors, Verdict("other", "vectors, whose numbers are columns of their own"))
+    verdicts |= dict.fromkeys(vectors, Verdict("other", "split into its numbers"))
     kinds = stored | declared | {name: each.kind for name, each in verdicts.items() if each.kind}
     if (naming := _naming(frame, company, kinds, verdicts, options.get("label"))) is not None:
         kinds[naming] = "identifier"
