@@ -47,7 +47,7 @@ CUT_QUESTIONS: dict[str, list[Question]] = {
     "outputs": [("method tables", {})],
 }
 # These hold all of their rows, and so answer a request for any.
-SENT_WHOLE = ("rows", "texts")
+SENT_WHOLE = ("row window", "texts")
 SELF_SUFFICIENT = ("fusion", "icicle", "row-stars")
 
 
@@ -176,7 +176,7 @@ def _scene_questions(scene: Scene, components_sent: int) -> dict[str, list[Quest
     if scene.space.variables:
         questions["matrix"] = [("matrix", {"start": 0, "end": scene.n})]
     if scene.space.variables and not scene.space.of_columns and scene.n <= TABLE_ROWS:
-        questions["rows"] = [("rows", {"first": 0, "count": scene.n, "only": scene.space.rows})]
+        questions["rows"] = [("row window", {"first": 0, "count": scene.n, "only": scene.space.rows})]
     if scene.space.shows_texts:
         questions["biplot"].append(("texts", {"first": 0, "count": scene.shown}))
     if places_in(scene.space):

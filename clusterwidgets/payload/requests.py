@@ -42,7 +42,7 @@ REQUESTS: dict[str, Callable[..., dict[str, Any]]] = {
     "absent rows": finding.absent_rows,
     "score": score_partition,
     "schedule": _of_scene(schedule_page),
-    "rows": row_window,
+    "row window": row_window,
     "row silhouettes": row_silhouettes,
     "texts": _of_scene(row_texts),
     "map": _of_scene(map_of),

@@ -29,7 +29,7 @@ def table_columns(space: Space) -> dict[str, Hashable]:
     parts = (
         [name for names in parts_among(space.table).values() for name in names] if space.roles.vectors else []
     )
-    known = {*space.variables, *space.left_out} - {space.roles.naming, *parts}
+    known = {*space.variables, *space.left_out} - {space.roles.naming, *space.roles.vectors, *parts}
     return {title(name): name for name in space.table.columns if name in known}
 
 

@@ -309,7 +309,7 @@ class Space:
 
     @cached_property
     def texts(self) -> pd.Series | None:
-        """What the clustered rows are an embedding of: a column, or else the index. A missing one is empty."""
+        """What the clustered rows are an embedding of: a column, or else the index. Gaps are empty."""
         if not self.is_embedding:
             return None
         table, name = self.table, self.roles.text

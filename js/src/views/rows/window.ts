@@ -68,7 +68,7 @@ export class RowSource {
     const from = Math.max(first - MARGIN, 0);
     const args = { first: from, count: end + MARGIN - from, ...this.query() };
     const found = await this.context.store.host
-      .request<RowWindow>("rows", args, this.lane)
+      .request<RowWindow>("row window", args, this.lane)
       .catch((error: Error) => error);
     if (mine !== this.asked) return;
     this.isWaiting = false;
