@@ -31,7 +31,7 @@ def _by_their_numbers(names: list[str]) -> list[float] | None:
         return None
     parts = np.array([[int(digits[:9]) for digits in _NUMBER.findall(name)] for name in names])
     is_year = [all(map(_is_year, part)) for part in parts.T]
-    if not (any(is_year) or "#:#" in stem or _TIME_WORD.search(stem)):
+    if not (any(is_year) or "#:#" in stem or "#/#/#" in stem or _TIME_WORD.search(stem)):
         return None
     varied = parts[:, np.ptp(parts, axis=0) > 0]
     # The World Bank writes each year twice.

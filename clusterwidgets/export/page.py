@@ -4,7 +4,7 @@ import base64
 import copy
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -23,6 +23,7 @@ from clusterwidgets.payload.errors import for_page
 from clusterwidgets.payload.packing import Packed, pack
 from clusterwidgets.payload.places import places_in
 from clusterwidgets.payload.requests import REQUESTS
+from clusterwidgets.payload.rows import MOST_COLUMNS, table_columns
 from clusterwidgets.payload.scene import COMPONENT_CELLS, Scene
 from clusterwidgets.payload.scores import score_partition
 
@@ -63,6 +64,11 @@ def further_columns(scene: Scene) -> list[str]:
     """The texts and the places, which are on show only if the user says so."""
     space = scene.space
     return [*map(title, [*([] if space.roles.text is None else [space.roles.text]), *places_in(space)])]
+
+
+def shows_map(scene: Scene, further: Collection[str]) -> bool:
+    places = places_in(scene.space)
+    return bool(places) and all(title(name) in further or name in scene.space.variables for name in places)
 
 
 def shown_annotations(scene: Scene, display: Mapping[str, Any], wanted: Iterable[Any] | None) -> Message:
@@ -123,7 +129,7 @@ def page_data(scene: Scene, cuts: Sequence[Shown], display: Message, views: Iter
         "rows": [],
         "notes": _nameless_notes(scene, described["header"]),
     }
-    of_scene = _scene_questions(narrow, len(described["components"]["columns"]))
+    of_scene = _scene_questions(narrow, described, display.get("further", []))
     wanted = [*of_scene, *CUT_QUESTIONS, *SELF_SUFFICIENT] if views is None else list(views)
 
     def answers(partition: Partition, questions: Mapping[str, list[Question]]) -> list[Message]:
@@ -167,7 +173,8 @@ def _nameless_notes(scene: Scene, header: Message) -> list[str]:
     return [*notes, "This page stands alone. Other methods and settings need the live explorer."]
 
 
-def _scene_questions(scene: Scene, components_sent: int) -> dict[str, list[Question]]:
+def _scene_questions(scene: Scene, described: Message, further: list[str]) -> dict[str, list[Question]]:
+    components_sent = len(described["components"]["columns"])
     most = min(len(scene.components.variances), MOST_COMPONENTS, COMPONENT_CELLS // scene.shown)
     questions: dict[str, list[Question]] = {
         "biplot": [("component", {"index": index}) for index in range(components_sent, most)],
@@ -176,10 +183,15 @@ def _scene_questions(scene: Scene, components_sent: int) -> dict[str, list[Quest
     if scene.space.variables:
         questions["matrix"] = [("matrix", {"start": 0, "end": scene.n})]
     if scene.space.variables and not scene.space.of_columns and scene.n <= TABLE_ROWS:
-        questions["rows"] = [("row window", {"first": 0, "count": scene.n, "only": scene.space.rows})]
+        # A strip in fifths does not show its column's values.
+        strips = [each["name"] for each in described["annotations"] if each["simple"]]
+        shown = {*further, *strips, *map(title, scene.space.variables[:MOST_COLUMNS])}
+        if columns := [name for name in table_columns(scene.space) if name in shown]:
+            rows = {"first": 0, "count": scene.n, "only": scene.space.rows, "columns": columns}
+            questions["rows"] = [("row window", rows)]
     if scene.space.shows_texts:
         questions["biplot"].append(("texts", {"first": 0, "count": scene.shown}))
-    if places_in(scene.space):
+    if shows_map(scene, further):
         questions["map"] = [("map", {})]
     if scene.tree and can_replay(scene.tree):
         questions["steps"] = [("steps", {})]

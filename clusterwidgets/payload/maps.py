@@ -138,9 +138,10 @@ def map_of(scene: Scene) -> dict[str, Any]:
         },
         "notes": [
             space.naming_rows(
-                f"Not drawn, for {fault}, {counted(int(found.sum()), 'row')}", np.sort(rows[found])
+                f"{counted(count, 'row')} {'is' if count == 1 else 'are'} not drawn, for having {fault}",
+                np.sort(rows[found]),
             )
             for fault, found in faults.items()
-            if found.any()
+            if (count := int(found.sum()))
         ],
     }

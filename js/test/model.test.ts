@@ -1,3 +1,4 @@
+import { quantile } from "d3-array";
 import { describe, expect, it, vi } from "vitest";
 import { formatNumber, roundTicks } from "../src/draw/format";
 import { Scale } from "../src/draw/scale";
@@ -6,7 +7,14 @@ import { Clustering } from "../src/model/clustering";
 import { pack, unpack } from "../src/model/packing";
 import type { ScenePayload } from "../src/model/payload";
 import { Scene } from "../src/model/scene";
-import { groupEllipses, groupHulls, groupMeans, polygonTest, sortedByX } from "../src/model/summaries";
+import {
+  groupEllipses,
+  groupHulls,
+  groupMeans,
+  groupQuartiles,
+  polygonTest,
+  sortedByX,
+} from "../src/model/summaries";
 import { layOutBranches } from "../src/views/parts/branches";
 import { HeightAxis } from "../src/views/parts/height-axis";
 
@@ -140,4 +148,16 @@ it("formats numbers briefly, and ticks distinctly", () => {
   ]);
   const labels = roundTicks(1_000_000, 1_000_400, 4).map(({ label }) => label);
   expect(new Set(labels).size).toBe(5);
+});
+
+it("finds each group's quartiles as d3 does", () => {
+  const values = Float64Array.from({ length: 41 }, (_, i) => (i * 17) % 23);
+  const groups = Int32Array.from(values, (_, i) => (i === 40 ? 3 : (i % 4) - 1));
+  const sorted = Int32Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
+  const found = groupQuartiles(values, sorted, { groups, count: 4 });
+  for (const [side, share] of [0.25, 0.75].entries())
+    for (let group = 0; group < 4; group++) {
+      const own = values.filter((_, i) => groups[i] === group);
+      expect(found[side][group]).toBeCloseTo(quantile(own, share) as number);
+    }
 });

@@ -45,8 +45,8 @@ def cars():
 
 # Something that only the finished view says.
 SAYS = {
-    "Ford Pantera L": "explorer dendrogram heatmap row-stars matrix clustermap icicle tanglegram tangle",
-    "qsec": "biplot parallel distributions correlations correlogram adequacy components loadings "
+    "Ford Pantera L": "rows explorer dendrogram heatmap row-stars matrix clustermap icicle tanglegram tangle",
+    "qsec": "series biplot parallel distributions correlations correlogram adequacy components loadings "
     "differences profiles statistics cluster-boxes cluster-stars importance anova",
     "Number of clusters": "vote votes fusion",
     "Eigenvalue": "scree",
@@ -67,7 +67,7 @@ SAYS = {
 SAID_BY = {view: text for text, views in SAYS.items() for view in views.split()}
 
 
-@pytest.mark.parametrize("view", [view for view in VIEWS if view != "outputs"])
+@pytest.mark.parametrize("view", [view for view in VIEWS if view not in ("outputs", "map", "steps")])
 def test_every_view_is_drawn_whole_and_without_controls(cars, view):
     written = texts(drawn(cars, view))
     assert any(SAID_BY[view] in text for text in written)

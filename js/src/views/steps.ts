@@ -102,9 +102,9 @@ export function steps(context: Context): HTMLElement {
     const worked = lines.map(([cell, sum, result]) => h("p", {}, `${cell} = ${sum} = `, h("b", {}, result)));
     const rest = context.forPrint ? [] : worked.splice(MOST_WORKED);
     const shaded = current() > 1 && " Shaded cells come from the last merge.";
+    fill(lead, h("p", {}, h("b", {}, sentence), value && shaded && h("small", {}, shaded)));
     fill(
       workings,
-      h("p", {}, h("b", {}, sentence), value && shaded && h("small", {}, shaded)),
       lines.length > 0 && h("p", {}, `For each other cluster K: ${value?.rule}`),
       ...worked,
       rest.length > 0 && h("details", {}, h("summary", {}, `${rest.length} more`), ...rest),
@@ -114,7 +114,8 @@ export function steps(context: Context): HTMLElement {
 
   const [back, on] = [button("‹", go(-1), "Previous merge"), button("›", go(1), "Next merge")];
   const [count, table] = [subtitle(), h("div")];
-  const workings = h("div", { class: "cw-workings", "aria-live": "polite" });
+  const lead = h("div", { class: "cw-workings", "aria-live": "polite" });
+  const workings = h("div", { class: "cw-workings" });
   context.look.addEventListener("change", show, { signal: context.signal });
   const body = h(
     "div",
@@ -122,5 +123,5 @@ export function steps(context: Context): HTMLElement {
     table,
     plot.element,
   );
-  return section("steps", "Step by step", [back, count, on], body, workings, answer.notice);
+  return section("steps", "Step by step", [back, count, on], lead, body, workings, answer.notice);
 }

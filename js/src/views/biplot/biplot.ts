@@ -107,7 +107,9 @@ export function biplot(context: Context): HTMLElement {
       const free = clustering.size(group) > 1 && room.take(centred(at, meanY[group], BADGE_SIZE, BADGE_SIZE));
       return free ? [at, meanY[group]] : room.beside(at, meanY[group], BADGE_SIZE, BADGE_SIZE, 4, -0.8);
     });
-    if (components) paintArrows(painter, scene, components, [scales[0].bulk, scales[1].bulk], room, theme);
+    // An embedding's dimensions mean nothing by themselves.
+    if (components && !scene.payload.hasTexts)
+      paintArrows(painter, scene, components, [scales[0].bulk, scales[1].bulk], room, theme);
     if (showsNames() || found.length) paintNames(painter, x, y, room, theme);
     if (iterations.paint(painter, columns, scales)) return finished;
     badges.forEach((at, group) => {

@@ -96,7 +96,7 @@ export function rows(context: Context): HTMLElement {
   function showHeadings(): void {
     if (!source.held) return;
     const { corner, headings, nameWidth } = source.held;
-    const pixels = [nameWidth, 12, 10, ...headings.map(({ width }) => width)].map(pixelsFor);
+    const pixels = [nameWidth, 12, 12, ...headings.map(({ width }) => width)].map(pixelsFor);
     fill(widths, ...pixels.map((width) => h("col", { style: `width: ${width}px` })));
     table.style.width = track.style.width = `${sum(pixels)}px`;
     refill(
