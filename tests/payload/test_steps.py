@@ -11,7 +11,7 @@ import clusterwidgets as cw
 from clusterwidgets.analysis.results.replay import UPDATES, replay
 
 RENAMED = {"mcquitty": "weighted", "ward.D2": "ward"}
-CASES = reference.cases("worked_trees", lambda case: len(case["heights"]) < 8)
+CASES = reference.cases("worked_trees", lambda case: len(case.get("heights", range(99))) < 8)
 
 
 def value_of(text):

@@ -165,9 +165,14 @@ export function curves(context: Context, other: HTMLElement | null): HTMLElement
   follow(context, ["display"], () => {
     const { series, variableCount } = store.scene.payload;
     if (!series) return;
-    const change = series.byShape ? { standardize_by: null } : { standardize_by: "rows", standardize: null };
+    const isUnscaled = store.scene.setting("standardize")?.value === "none";
+    const change = series.byShape
+      ? { standardize_by: null }
+      : { standardize_by: "rows", ...(isUnscaled && { standardize: "z" }) };
     const byShape = button("By shape", () => store.configure(change), "Cluster by shape instead of level");
     Object.assign(byShape, { ariaPressed: String(series.byShape), className: "cw-needs-python" });
+    // Pearson's measure compares shapes whatever is chosen here.
+    byShape.disabled = series.byShape && isUnscaled;
     const some =
       series.labels.length < variableCount ? `; ${series.labels.length} of ${variableCount} columns` : "";
     const said = context.forPrint ? subtitle(`Each cluster’s mean and middle half${some}`) : null;
