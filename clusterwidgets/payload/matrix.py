@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
-from sklearn.metrics import euclidean_distances
 
 from clusterwidgets.analysis.methods.blocks import BlockPartition
 from clusterwidgets.data import standardize
@@ -48,6 +47,9 @@ def _arranged(scene: Scene, columns: Ints, scores: Floats, k: int | None) -> tup
         return order, None, np.flatnonzero(np.diff(blocks[order])) + 1
     if len(columns) < 2:
         return np.arange(len(columns)), None, np.empty(0, np.intp)
+    # Only now, as it takes a second to load.
+    from sklearn.metrics import euclidean_distances
+
     filled = np.where(np.isnan(scores), np.nan_to_num(standardize.means(scores)), scores)
     distances = squareform(euclidean_distances(filled.T - filled.mean()), checks=False)
     method = scene.tree.method.name if scene.tree else None
