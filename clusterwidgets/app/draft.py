@@ -87,7 +87,7 @@ class Draft:
         )
         draft = replace(self, is_read=True, space=None, problem=None)
         try:
-            table, naming = open_table(self.content, **self.reading)
+            table, naming = open_table(self.content, self.name, **self.reading)
         except ValueError as problem:
             from clusterwidgets.data.reading.workbook import sheet_names
 

@@ -11,10 +11,10 @@ from clusterwidgets.data.reading.options import EVERY, Options, codes_by_column
 from clusterwidgets.data.reading.row_names import UNNAMED_FIRST, naming_column, with_row_names
 
 
-def open_table(source: Any, **reading: Any) -> tuple[pd.DataFrame, Hashable | None]:
+def open_table(source: Any, name: str = "", /, **reading: Any) -> tuple[pd.DataFrame, Hashable | None]:
     """The table, and the column that names its rows, for `label`. One with no heading becomes the index."""
     codes = _by_column(reading.get("na_values") or [])
-    table = read_with(source, Options({**reading, "index_col": False, "na_values": codes}, asks=True))
+    table = read_with(source, Options({**reading, "index_col": False, "na_values": codes}, asks=True), name)
     label = naming_column(table)
     return (with_row_names(table, label), None) if label == UNNAMED_FIRST else (table, label)
 

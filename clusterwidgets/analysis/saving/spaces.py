@@ -14,13 +14,18 @@ from clusterwidgets.analysis.inputs.keywords import TABLE
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space, as_pins
 from clusterwidgets.analysis.saving.archive import UnreadableFile
 from clusterwidgets.analysis.saving.first_release import resolved_then
-from clusterwidgets.analysis.saving.originals import keepsake_of, require_fitting, saved_original
+from clusterwidgets.analysis.saving.originals import (
+    SavedOriginal,
+    keepsake_of,
+    require_fitting,
+    saved_original,
+)
 from clusterwidgets.analysis.saving.storable import storable
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.messages import counted, listed, quoted
-from clusterwidgets.data.originals.original import KEY, Keepsake, Original
+from clusterwidgets.data.originals.original import KEY, Keepsake, quick_to_copy
 from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
@@ -73,7 +78,7 @@ class SavedSpace:
     resolved: dict[str, Any] | None = None
     given: dict[str, Any] | None = None
     # With annotations: how the table's file spelled it.
-    original: Original | None = None
+    original: SavedOriginal | None = None
 
     def require_sound(self) -> None:
         for options in (self.options, self.whole_options, self.given or {}):
@@ -106,7 +111,7 @@ class SavedSpace:
                 0, (data[[name for name in self.columns if name in data.columns]], self.whole_options)
             )
         for table, options in attempts:
-            table.attrs = {**table.attrs, **self.attrs}
+            table.attrs = {**table.attrs, **quick_to_copy(self.attrs)}
             if self.original and not isinstance(table.attrs.get(KEY), Keepsake):
                 table.attrs[KEY] = keepsake_of(self.original, self.table)
             if found := self.recognised(table, options, metric):

@@ -150,7 +150,7 @@ def _joined(columns: list[Codes], pairs_alike: bool = False) -> Ints:
 
 def _taken(column: Written, rows: Ints) -> Written:
     def taken(cells: pd.Series) -> pd.Series:
-        if np.array_equal(cells.index, rows) and np.array_equal(rows, np.arange(len(rows))):
+        if cells.index.equals(pd.RangeIndex(len(rows))) and (rows == np.arange(len(rows))).all():
             return cells
         return cells.reindex(rows).reset_index(drop=True)
 

@@ -1,12 +1,13 @@
 """What a file says beyond its values, and the note in a table's `attrs` that leads to it."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pandas as pd
 
 KEY = "original"
+LABELS = ("variable_labels", "value_labels")
 # What a column with no heading is called.
 UNNAMED = "Unnamed: "
 UNNAMED_FIRST = f"{UNNAMED}0"
@@ -57,11 +58,14 @@ class Keepsake(str):
     """To JSON and pickle it is only its text, so no copy of a table carries rows that the user removed."""
 
     read: Callable[[], Reading]
+    # The file's name, without its folder, and the number of its rows.
+    file: str
+    rows: int
 
     @classmethod
-    def of(cls, read: Callable[[], Reading]) -> "Keepsake":
+    def of(cls, read: Callable[[], Reading], file: str, rows: int) -> "Keepsake":
         keepsake = cls("kept for exports")
-        keepsake.read = read
+        keepsake.read, keepsake.file, keepsake.rows = read, file, rows
         return keepsake
 
     def __deepcopy__(self, memo: dict) -> "Keepsake":
@@ -69,6 +73,29 @@ class Keepsake(str):
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
         return str, (str(self),)
+
+
+class _ByColumn(dict):
+    """Labels in `attrs`, which pandas copies deeply into every column that is taken from a table.
+
+    With thousands of columns that takes minutes, so copies share the entries.
+    """
+
+    def __deepcopy__(self, memo: dict) -> "_ByColumn":
+        return _ByColumn(self)
+
+    def __reduce__(self) -> tuple[type, tuple[dict]]:
+        return dict, (dict(self),)
+
+
+def quick_to_copy(attrs: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
+    return {key: _ByColumn(entry) if key in LABELS else entry for key, entry in attrs.items()}
+
+
+def file_name(table: pd.DataFrame) -> str:
+    """Empty if it is not known, or if rows have been added from elsewhere."""
+    keepsake = table.attrs.get(KEY)
+    return keepsake.file if isinstance(keepsake, Keepsake) and len(table) <= keepsake.rows else ""
 
 
 def bare(table: pd.DataFrame) -> pd.DataFrame:

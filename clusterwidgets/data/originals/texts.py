@@ -20,6 +20,10 @@ LONG = 1e10
 EXACT_DIGITS = 15
 
 
+def text_array(cells: pa.Array | pa.ChunkedArray) -> Any:
+    return pd.arrays.ArrowStringArray(cells)
+
+
 def plain(column: pd.Series) -> pd.Series:
     """Arrow's dates and decimals, categories and sparse columns in the types that NumPy or Python has."""
     kind = column.dtype
@@ -35,9 +39,7 @@ def as_texts(column: pd.Series, mark: str = ".") -> pd.Series:
     """Every digit that is needed, and no `.0` after a whole number."""
     column = plain(column)
     if column.dtype.kind in "fiu":
-        return pd.Series(
-            pd.arrays.ArrowStringArray(_digits(pa.array(column.array, from_pandas=True), mark)), column.index
-        )
+        return pd.Series(text_array(_digits(column, mark)), column.index)
     if isinstance(column.dtype, pd.StringDtype):
         return column.astype(TEXT)
     if dtypes.is_datetime64_any_dtype(column):
@@ -48,7 +50,8 @@ def as_texts(column: pd.Series, mark: str = ".") -> pd.Series:
     )
 
 
-def _digits(numbers: pa.Array, mark: str) -> pa.Array:
+def _digits(column: pd.Series, mark: str) -> pa.Array:
+    numbers = pa.array(column.values, from_pandas=True)
     digits = numbers.cast(pa.string())
     if pa.types.is_floating(numbers.type):
         values = numbers.to_numpy(zero_copy_only=False)
@@ -59,7 +62,9 @@ def _digits(numbers: pa.Array, mark: str) -> pa.Array:
 
 def spelled_otherwise(cells: pd.Series, values: pd.Series, mark: str) -> np.ndarray:
     """Where a cell of text is not just its value written out."""
-    ours, theirs = (pa.array(each.astype(TEXT).array) for each in (as_texts(values, mark), cells))
+    is_numeric = isinstance(values.dtype, np.dtype) and values.dtype.kind in "fiu"
+    ours = _digits(values, mark) if is_numeric else pa.array(as_texts(values, mark).array)
+    theirs = pa.array((cells if cells.dtype == TEXT else cells.astype(TEXT)).array)
     return np.asarray(pc.coalesce(pc.not_equal(ours, theirs), pc.is_valid(theirs)))
 
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any, Unpack
 
 import pandas as pd
@@ -10,13 +11,14 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.keywords import spelled_out
-from clusterwidgets.data.originals.original import KEY, Keepsake, Reading
+from clusterwidgets.data.originals.original import KEY, Keepsake, Reading, quick_to_copy
 from clusterwidgets.data.reading.options import EVERY, NO_ROWS, Doubt, Options, ReadingOptions
 from clusterwidgets.data.reading.row_names import with_row_names
-from clusterwidgets.data.reading.source import content_of, set_aside
+from clusterwidgets.data.reading.source import content_of, name_of, set_aside
 
 __all__ = ["read_table"]
 
+WIDE, MOST_CELLS_HELD = 500, 2_000_000
 _STATA = re.compile(rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0")
 
 
@@ -42,24 +44,28 @@ def read_table(source: Any, **given: Unpack[ReadingOptions]) -> pd.DataFrame:
     return read_with(source, Options(given))
 
 
-def read_with(source: Any, options: Options) -> pd.DataFrame:
+def read_with(source: Any, options: Options, name: str = "") -> pd.DataFrame:
     content = content_of(source)
     with ThreadPoolExecutor(1) as meanwhile:
         # The caller's own bytes cost nothing to hold.
         keeping = meanwhile.submit(lambda: content if content is source else set_aside(content))
-        table, _ = _checked(content, options)
+        table, as_written = _checked(content, options)
+    kept = keeping.result()
     for doubt in (note for note in table.attrs["notes"] if isinstance(note, Doubt)):
         warnings.warn(doubt + doubt.advice, stacklevel=3)
-    kept = keeping.result()
+    # Each column takes time to read again, and a short one takes little room.
+    held = (table, cache(as_written)) if table.shape[1] >= WIDE and table.size <= MOST_CELLS_HELD else None
+    table = table.copy() if held else table
     table.attrs |= {
         "notes": [*map(str, table.attrs["notes"])],
-        KEY: Keepsake.of(lambda: _checked(kept[:], options)),
+        KEY: Keepsake.of(lambda: held or _checked(kept[:], options), name or name_of(source), len(table)),
     }
     return with_row_names(table, options.index_col)
 
 
 def _checked(content: bytes | str, options: Options) -> Reading:
     table, as_written = _read(content, options)
+    table.attrs = quick_to_copy(table.attrs)
     require_columns(table, options.text, "text")
     require_columns(table, (name for name in options.codes if name is not EVERY), "na_values")
     if not len(table):

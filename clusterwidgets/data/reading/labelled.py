@@ -36,22 +36,25 @@ def labelled_table(
     table: pd.DataFrame,
     declared: Any,
     options: Options,
-    in_time: Callable[[pd.Series, str], Any],
+    in_time: Callable[[np.ndarray, str], Any],
     weight: str | None = None,
 ) -> pd.DataFrame:
     """`in_time` gives a variable's dates or durations, if its format says that it holds those."""
     notes = doubt_bare_codes(table.items(), options)
     columns: dict[str, Any] = {}
     variables = {}
-    for name in declared.column_names:
+    for name, (_, values) in zip(declared.column_names, table.items(), strict=True):
         words, is_text = options.missing_words(name), declared.readstat_variable_types[name] == "string"
         codes = ["", *words] if is_text else list(as_numbers(words).values())
-        values = table[name].mask(table[name].isin(codes))
-        if not is_text:
-            values = pd.Series(whole_if_possible(values.to_numpy(float, na_value=np.nan)))
-            if (times := in_time(values, declared.original_variable_types.get(name) or "")) is not None:
-                columns[name] = times
-                continue
+        if codes:
+            values = values.mask(values.isin(codes))
+        cells = values.array if is_text else whole_if_possible(values.to_numpy(float, na_value=np.nan))
+        if (
+            not is_text
+            and (times := in_time(cells, declared.original_variable_types.get(name) or "")) is not None
+        ):
+            columns[name] = times
+            continue
         ranges = declared.missing_ranges.get(name, [])
         labels = {
             code: label
@@ -61,8 +64,8 @@ def labelled_table(
             and code not in codes
             and not any(span["lo"] <= code <= span["hi"] for span in ranges)
         }
-        columns[name] = values
-        variables[name] = Variable(values, declared.variable_measure.get(name, "unknown"), labels)
+        columns[name] = cells
+        variables[name] = Variable(cells, declared.variable_measure.get(name, "unknown"), labels)
 
     roles = with_roles({name: v for name, v in variables.items() if name != weight}, options.value_labels)
     table = pd.DataFrame({**columns, **roles})
@@ -75,5 +78,5 @@ def labelled_table(
     return table
 
 
-def as_spans(counts: pd.Series, unit: str) -> np.ndarray:
-    return counts.to_numpy(float).round().astype(f"timedelta64[{unit}]")
+def as_spans(counts: np.ndarray, unit: str) -> np.ndarray:
+    return counts.astype(float).round().astype(f"timedelta64[{unit}]")

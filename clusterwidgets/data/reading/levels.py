@@ -6,14 +6,14 @@ itself calls any variable with few values nominal. Stata declares none. So the l
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api import types as dtypes
 
 # This many variables with one set of labels are the items of a questionnaire.
 BATTERY_SIZE = 3
@@ -32,14 +32,19 @@ _GRADING = re.compile(
 
 @dataclass(frozen=True)
 class Variable:
-    values: pd.Series
+    # An array: a Series costs too much for each of thousands.
+    values: Any
     level: str
     # Without the labels of missing codes.
     labels: dict[Any, str]
 
     @property
     def is_numeric(self) -> bool:
-        return dtypes.is_numeric_dtype(self.values)
+        return self.values.dtype.kind in "fi"
+
+    @cached_property
+    def held(self) -> list[Any]:
+        return pd.unique(self.values[pd.notna(self.values)]).tolist()
 
 
 def whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:
@@ -50,32 +55,33 @@ def whole_if_possible(values: NDArray[np.float64]) -> NDArray[Any]:
     return values
 
 
-def with_roles(variables: Mapping[str, Variable], show_labels: bool) -> dict[str, pd.Series]:
+def with_roles(variables: Mapping[str, Variable], show_labels: bool) -> dict[str, pd.Categorical]:
     levels = {variable.level for variable in variables.values() if variable.is_numeric}
     label_sets = Counter(tuple(variable.labels.items()) for variable in variables.values())
-    columns = {}
+    # The items of a questionnaire share theirs.
+    columns, coding = {}, cache(_coding)
     for name, variable in variables.items():
         in_battery = label_sets[tuple(variable.labels.items())] >= BATTERY_SIZE
         role = _role(variable, levels_differ=len(levels) > 1, in_battery=in_battery)
         if role == "nominal":
-            columns[name] = _categories(variable, show_labels, ordered=False)
+            columns[name] = _categories(variable, show_labels, coding, ordered=False)
         elif role == "ordinal" and show_labels and _survives_recoding(variable):
-            columns[name] = _categories(variable, show_labels, ordered=True)
+            columns[name] = _categories(variable, show_labels, coding, ordered=True)
     return columns
 
 
 def _role(variable: Variable, levels_differ: bool, in_battery: bool) -> str:
-    values, labels = variable.values.dropna(), variable.labels
+    labels = variable.labels
     if not variable.is_numeric:
         return "nominal" if labels else "as stored"
     if variable.level == "ordinal":
         return "ordinal"
-    if (values % 1 != 0).any():
+    if not (labels or variable.level == "nominal") or any(value % 1 != 0 for value in variable.held):
         return "as stored"
     declared_nominal = variable.level == "nominal"
     if not labels:
-        return "nominal" if declared_nominal and levels_differ else "as stored"
-    unlabelled = set(values.unique()) - set(labels)
+        return "nominal" if levels_differ else "as stored"
+    unlabelled = set(variable.held) - set(labels)
     if len(labels) > 2 and not unlabelled and _is_rating(labels, in_battery):
         return "as stored" if variable.level == "scale" else "ordinal"
     if unlabelled:
@@ -95,11 +101,11 @@ def _survives_recoding(variable: Variable) -> bool:
     """Ordered categories are clustered as 1, 2, ...; other codes stay numbers, to keep their spacing."""
     codes = sorted(variable.labels)
     in_step = len(codes) == 2 or codes == list(range(1, len(codes) + 1))
-    return bool(codes) and in_step and bool(variable.values.dropna().isin(codes).all())
+    return bool(codes) and in_step and set(variable.held) <= set(codes)
 
 
-def _categories(variable: Variable, show_labels: bool, ordered: bool) -> pd.Series:
-    codes = sorted({*variable.labels, *variable.values.dropna().unique()})
+def _categories(variable: Variable, show_labels: bool, coding: Callable, ordered: bool) -> pd.Categorical:
+    codes = sorted({*variable.labels, *variable.held})
     names: list[Any] = [int(code) if variable.is_numeric and code % 1 == 0 else code for code in codes]
     if show_labels and variable.labels:
         labels = [variable.labels.get(code) or str(name) for code, name in zip(codes, names, strict=True)]
@@ -108,5 +114,9 @@ def _categories(variable: Variable, show_labels: bool, ordered: bool) -> pd.Seri
             label if uses[label] == 1 else f"{label} ({name})"
             for label, name in zip(labels, names, strict=True)
         ]
-    positions = pd.Index(codes).get_indexer(pd.Index(variable.values))
-    return pd.Series(pd.Categorical.from_codes(positions, pd.Index(names), ordered=ordered))
+    index, dtype = coding(tuple(codes), tuple(names), ordered)
+    return pd.Categorical.from_codes(index.get_indexer(variable.values), dtype=dtype)
+
+
+def _coding(codes: tuple, names: tuple, ordered: bool) -> tuple[pd.Index, pd.CategoricalDtype]:
+    return pd.Index(codes), pd.CategoricalDtype(pd.Index(names), ordered)

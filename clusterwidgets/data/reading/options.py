@@ -21,6 +21,8 @@ from clusterwidgets.data.keywords import (
 )
 from clusterwidgets.data.refusals import Refusal, Remedy
 
+# In a workbook of results: the labelled table, which comes first, and one of the sheets after it.
+TABLE_SHEET, METHOD_SHEET = "Clusters", "Method"
 MAX_BYTES = 1_000_000_000
 MAX_CELLS = 200_000_000
 FORMATS = "CSV, text, Excel, OpenDocument, SPSS, Stata, ARFF or Parquet"

@@ -42,6 +42,17 @@ def content_of(source: Any) -> bytes | str:
     raise ValueError(f"Expected a path, an uploaded file or an open file, not a {type(source).__name__}.")
 
 
+def name_of(source: Any) -> str:
+    """The file's name, without its folder; empty if it has none."""
+    if isinstance(source, tuple | list):
+        return name_of(source[0])
+    if hasattr(source, "accept") and hasattr(source, "value"):
+        return name_of(source.value)
+    if not isinstance(source, str | os.PathLike):
+        source = source.get("name") if isinstance(source, Mapping) else getattr(source, "name", None)
+    return Path(source).name if isinstance(source, str | os.PathLike) else ""
+
+
 def set_aside(content: bytes | str) -> bytes | str | mmap.mmap:
     """A large file waits for an export in a temporary one, which has no name and goes with its table."""
     if isinstance(content, bytes) and len(content) > KEPT_IN_MEMORY:

@@ -47,7 +47,7 @@ def _as_written(stored: pd.DataFrame, declared: Any) -> Original:
     )
 
 
-def _in_time(seconds: pd.Series, form: str) -> Any:
+def _in_time(seconds: np.ndarray, form: str) -> Any:
     kind = form.rstrip("0123456789.")
     if kind not in DATES + DURATIONS:
         return None

@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyreadstat
 
 from clusterwidgets.data.originals.original import Original, Reading
@@ -31,7 +30,7 @@ def read_stata(content: bytes, options: Options) -> Reading:
     return table, as_written
 
 
-def _in_time(counts: pd.Series, form: str) -> Any:
+def _in_time(counts: np.ndarray, form: str) -> Any:
     if not (found := re.match(r"%-?(?:t([cCdwmqh])|d)", form)):
         return None
     if found[1] == "w":

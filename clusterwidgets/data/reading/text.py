@@ -1,9 +1,7 @@
 """A file of text, as a table."""
 
-import pandas as pd
-
 from clusterwidgets.data.originals.original import Reading
-from clusterwidgets.data.originals.texts import TEXT
+from clusterwidgets.data.originals.texts import text_array
 from clusterwidgets.data.reading.arff import is_arff, split_arff
 from clusterwidgets.data.reading.columns import as_table
 from clusterwidgets.data.reading.decoding import decoded, note_on_guess
@@ -27,6 +25,4 @@ def read_text(content: bytes | str, options: Options) -> Reading:
     if guess:
         typed.table.attrs["notes"].insert(0, note_on_guess(text, guess))
         typed.table.attrs["guessed_encoding"] = guess
-    return typed.table, lambda: as_written(
-        typed, body, grid, [pd.Series(cells, dtype=TEXT) for cells in grid.untrimmed]
-    )
+    return typed.table, lambda: as_written(typed, body, grid, [*map(text_array, grid.untrimmed)])

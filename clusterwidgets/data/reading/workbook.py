@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import (
@@ -25,7 +24,13 @@ from clusterwidgets.data.originals.texts import as_text
 from clusterwidgets.data.reading.columns import as_table
 from clusterwidgets.data.reading.grid import Grid, trimmed
 from clusterwidgets.data.reading.layout import find_table
-from clusterwidgets.data.reading.options import MAX_BYTES, Options, require_few_enough_cells
+from clusterwidgets.data.reading.options import (
+    MAX_BYTES,
+    METHOD_SHEET,
+    TABLE_SHEET,
+    Options,
+    require_few_enough_cells,
+)
 from clusterwidgets.data.reading.sheet_xml import errors, number_formats, sheet_xml, unworked_formulas
 from clusterwidgets.data.reading.spelling import look_like_numbers
 from clusterwidgets.data.reading.written import as_written
@@ -66,7 +71,7 @@ def read_workbook(content: bytes, options: Options) -> Reading:
     return typed.table, lambda: as_written(typed, body, grid, *_cells_and_formats(content, sheet))
 
 
-def _cells_and_formats(content: bytes, sheet: CalamineSheet) -> tuple[list[pd.Series], list[pd.Series]]:
+def _cells_and_formats(content: bytes, sheet: CalamineSheet) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """The sheet's columns as they are stored."""
     cells, xml = np.array(_rows(sheet), object), sheet_xml(content, sheet.name)
     formats, (top, left) = np.full(cells.shape, None), sheet.start or (0, 0)
@@ -75,9 +80,7 @@ def _cells_and_formats(content: bytes, sheet: CalamineSheet) -> tuple[list[pd.Se
             if 0 <= row - top < len(table) and 0 <= column - left < table.shape[1]:
                 table[row - top, column - left] = value
     cells[cells == ""] = None
-    return [pd.Series(each, dtype=object) for each in cells.T], [
-        pd.Series(each, dtype=object) for each in formats.T
-    ]
+    return [*cells.T], [*formats.T]
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -126,6 +129,8 @@ def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
 
 def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     """The first sheet with numbers in several columns; failing that, the widest."""
+    if names[:1] == [TABLE_SHEET] and METHOD_SHEET in names:
+        return _load(book, TABLE_SHEET)
     passed = []
     for name in names:
         sheet = _load(book, name)

@@ -14,9 +14,9 @@ from clusterwidgets.data.reading.spelling import hold
 
 
 def as_written(
-    typed: Typed, body: Grid, grid: Grid, cells: list[pd.Series], formats: list[pd.Series] | None = None
+    typed: Typed, body: Grid, grid: Grid, cells: list[Any], formats: list[Any] | None = None
 ) -> Original:
-    """`cells` and a sheet's `formats` are laid out like `grid`, of which `body` is the rows of data."""
+    """The arrays of `cells` and a sheet's `formats` lie like `grid`, of which `body` is the rows of data."""
     origin = body.origin
     total: Any = "first" if typed.rows.start else "last" if typed.rows.stop else None
     rows = np.roll(np.searchsorted(grid.lines, body.lines), -(total == "first"))
@@ -29,11 +29,14 @@ def as_written(
     usual = "," if grid.sep == ";" else "."
     decimal: Any = Counter(marks.values()).most_common(1)[0][0] if marks and formats is None else usual
 
-    def taken(column: pd.Series) -> pd.Series:
-        return pd.Series(column.array.take(rows), dtype=column.dtype)
+    index, is_one_run = pd.RangeIndex(len(rows)), (np.diff(rows) == 1).all()
+
+    def taken(column: Any) -> pd.Series:
+        some = column[rows[0] : rows[-1] + 1] if is_one_run else column.take(rows)
+        return pd.Series(some, index, column.dtype, copy=False)
 
     def headings(place: int) -> list[str]:
-        found = [None] * len(above) if place < 0 else cells[place].array.take(above)
+        found = [None if place < 0 else cells[place][row] for row in above.tolist()]
         return ["" if pd.isna(cell) else as_text(cell) for cell in found]
 
     columns = [

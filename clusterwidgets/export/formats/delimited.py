@@ -5,25 +5,33 @@ import pyarrow.compute as pc
 
 from clusterwidgets.data.reading.guard import guarded
 from clusterwidgets.engine.runtime.progress import task
-from clusterwidgets.export.formats.outgoing import Outgoing
+from clusterwidgets.engine.runtime.threads import blocks
+from clusterwidgets.export.formats.outgoing import Column, Outgoing
 
 ROWS_AT_A_TIME = 50_000
 
 
 def csv_bytes(table: Outgoing) -> bytes:
     """UTF-8, marked as such for Excel."""
-    sep, columns, parts = table.original.sep, [], ["\ufeff".encode()]
+    sep, columns, parts = table.original.sep, list[pa.Array](), ["\ufeff".encode()]
+    rows = len(table.columns[0].written.headings) + len(table)
     with task("Writing the table", len(table.columns)) as advance:
-        for column in table.columns:
-            chunks = [pa.array(column.written.headings), *pa.chunked_array(pa.array(column.texts)).chunks]
-            cells = pa.chunked_array([chunk.cast(pa.large_string()) for chunk in chunks])
-            columns.append(_quoted(guarded(cells), sep))
-            advance(1)
+        # Short columns are searched many at once, as each search takes time to set up.
+        for batch in blocks(len(table.columns), max(ROWS_AT_A_TIME // rows, 1)):
+            chunks = [chunk for column in table.columns[batch] for chunk in _chunks(column)]
+            cells = _quoted(guarded(pa.chunked_array([pa.concat_arrays(chunks)])), sep)
+            columns += [cells.slice(start, rows) for start in range(0, len(cells), rows)]
+            advance(len(cells) // rows)
     for start in range(0, len(columns[0]), ROWS_AT_A_TIME):
         some = (cells.slice(start, ROWS_AT_A_TIME) for cells in columns)
         lines = pc.binary_join_element_wise(*some, _text(sep), null_handling="replace")
         parts.append("\r\n".join([*lines.to_pylist(), ""]).encode())
     return b"".join(parts)
+
+
+def _chunks(column: Column) -> list[pa.Array]:
+    cells = pa.array(column.texts.array)
+    return [pa.array(column.written.headings, pa.large_string()), *getattr(cells, "chunks", [cells])]
 
 
 def _quoted(cells: pa.ChunkedArray, sep: str) -> pa.ChunkedArray:

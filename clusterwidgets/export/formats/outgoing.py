@@ -69,13 +69,13 @@ class Column:
         """The cells as a text file has them."""
         cells, mark = self.written.cells, self.written.mark
         if self.kind == "text":
-            new = ~(self.has_cell | self.is_empty)
-            if not new.any():
-                return cells.astype(TEXT)
+            cells = cells if cells.dtype == TEXT else cells.astype(TEXT)
+            if self.has_cell.all() or not (new := ~(self.has_cell | self.is_empty)).any():
+                return cells
             # Dates in two spellings could not be read again.
             if self.plain.dtype.kind == "M":
-                return as_texts(self.plain).fillna(cells.astype(TEXT))
-            return cells.astype(TEXT).fillna(as_texts(self.plain[new], mark))
+                return as_texts(self.plain).fillna(cells)
+            return cells.fillna(as_texts(self.plain[new], mark))
         if self.kind == "typed" and self.formats is None:
             return as_texts(self.stored, mark)
         formats = [None] * len(cells) if self.formats is None else self.formats
@@ -84,11 +84,11 @@ class Column:
 
     @cached_property
     def is_empty(self) -> np.ndarray:
-        return np.asarray(pd.isna(self.values.array))
+        return np.asarray(self.values.array.isna())
 
     @cached_property
     def has_cell(self) -> np.ndarray:
-        return np.asarray(pd.notna(self.written.cells.array))
+        return ~np.asarray(self.written.cells.array.isna())
 
     @cached_property
     def numbers(self) -> np.ndarray:
