@@ -56,6 +56,8 @@ class Scene:
         self.space = result.space
         self.n = self.space.n
         self.generation = next(_generations)
+        # What to call the variables that are not to go by their names.
+        self.titles: dict[Hashable, str] = {}
         # Silhouette and WSS by k; see `scores.py`.
         self.scores: dict[str, Any] = {}
         # The answers that are `remembered`, and those of them that k has no part in.
@@ -156,7 +158,7 @@ class Scene:
         # The codes of two levels stay, since means are taken of them.
         if levels and is_nominal and len(levels) > 2:
             values, levels = in_listing_order(values, levels)
-        return {**numeric_column(title(name), values, levels), "nominal": is_nominal}
+        return {**numeric_column(self.titles.get(name) or title(name), values, levels), "nominal": is_nominal}
 
     def _describe_components(self) -> dict[str, Any]:
         found = self.components

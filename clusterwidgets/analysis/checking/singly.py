@@ -33,7 +33,7 @@ def missing_values(variables: Variables) -> Iterator[Finding]:
     n, dropped = len(empty) - len(space.unwanted_rows), space.incomplete_rows
     sparse = {name: why for name, why in space.left_out.items() if why.endswith("% empty")}
     for name, why in sparse.items():
-        yield Finding(topic, "note", f"{name} is {why}, so it is left out.")
+        yield Finding(topic, "note", f"{variables.title_of(name)} is {why}, so it is left out.")
     if len(dropped):
         names = listed(map(str, space.row_names[dropped]))
         yield Finding(

@@ -1,6 +1,6 @@
 """The variables as the checks see them: divided and transformed if that was asked, but not standardised."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.derivation import Derivation
-from clusterwidgets.data.messages import counted, listed
+from clusterwidgets.data.messages import counted, listed, title
 from clusterwidgets.data.standardize import are_constant
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.boxes import BoxSummary, box_summary
@@ -23,6 +23,8 @@ class Variables:
 
     def __init__(self, space: Space) -> None:
         self.space = space
+        # A report puts a file's labels in place of the names.
+        self.title_of: Callable[[Hashable], str] = title
         preparation, rows = space.preparation, space.used_rows
         self.names: list[Hashable] = preparation.variables if preparation else []
         self.levels = preparation.levels if preparation else {}
@@ -42,7 +44,7 @@ class Variables:
         """A variable's name, with what was done to it."""
         name = self.names[column]
         steps = self.steps.describe([name])
-        text = f"Column {name}" if isinstance(name, int) else str(name)
+        text = self.title_of(name)
         return f"{text} ({', '.join(steps)})" if steps else text
 
     def case(self, row: int, value: str) -> str:
