@@ -6,10 +6,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 
 import clusterwidgets as cw
 
-SIZES = (50, 5000, 100_000)
+SHAPES = ((50, 5), (5000, 5), (100_000, 5), (100, 5000))
 FILES = {
     "table.csv": "save_table",
     "table.xlsx": "save_table",
@@ -18,16 +19,18 @@ FILES = {
     "analysis.cw": "save",
     "page.html": "save_html",
     "report.html": "report",
+    "report.docx": "report",
 }
+READERS = ((cw.load, "analysis.cw"), (cw.read_table, "table.sav"), (pyreadstat.read_sav, "table.sav"))
 
 
 def main() -> None:
-    print("|Rows|", "|".join(FILES), "|\n", "|-" * (len(FILES) + 1), "|", sep="")
-    for rows in SIZES:
+    print("|Table|", "|".join(FILES), "|load|read .sav|pyreadstat|\n", "|-" * (len(FILES) + 4), "|", sep="")
+    for rows, width in SHAPES:
         rng = np.random.default_rng(0)
-        values = rng.normal(0, 3, (5, 5))[rng.integers(5, size=rows)] + rng.normal(size=(rows, 5))
+        values = rng.normal(0, 3, (5, width))[rng.integers(5, size=rows)] + rng.normal(size=(rows, width))
         # From a file, whose cells an export has to look at again.
-        text = pd.DataFrame(values, columns=list("abcde")).to_csv(index=False, float_format="%.4f")
+        text = pd.DataFrame(values).add_prefix("x").to_csv(index=False, float_format="%.4f")
         explorer = cw.explore(cw.read_table(text.encode()), k=5)
         # A large table's exact silhouettes would run beside the timings.
         explorer.close()
@@ -38,7 +41,14 @@ def main() -> None:
                 start = time.process_time()
                 path = getattr(explorer, method)(Path(folder) / name)
                 cells.append(f"{time.process_time() - start:.1f} s, {path.stat().st_size / 1e6:.2f} MB")
-        print(f"|{rows:,}|", "|".join(cells), "|", sep="", flush=True)
+            for read, name in READERS:
+                start = time.process_time()
+                opened = read(Path(folder) / name)
+                cells.append(f"{time.process_time() - start:.1f} s")
+                if isinstance(opened, cw.ClusterExplorer):
+                    opened.close()
+                    opened.wait()
+        print(f"|{rows:,} x {width:,}|", "|".join(cells), "|", sep="", flush=True)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ from clusterwidgets.data.keywords import spelled_out
 from clusterwidgets.data.messages import require_different_titles
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
 from clusterwidgets.export.figures import Figure
+from clusterwidgets.export.report.files import REPORT_FORMATS, REPORT_TITLE
 from clusterwidgets.export.table import labelled_table, save_table
-from clusterwidgets.widgets.exporting import PAGE_TITLE, REPORT_TITLE
+from clusterwidgets.widgets.exporting import PAGE_TITLE
 from clusterwidgets.widgets.figures import figure_of, save_figure
 from clusterwidgets.widgets.hub import Hub
 from clusterwidgets.widgets.lifetime import Transient, script
@@ -269,6 +270,8 @@ class ClusterExplorer(Transient):
     def save_table(self, path: FilePath, *, statistics: bool | None = None) -> Path:
         """Write `table()` to a .csv, .xlsx or .sav file.
 
+        A workbook also gets sheets of sizes, profiles, tests, cross-tables and the method.
+
         Parameters:
             path: Its ending gives the format.
             statistics: As in `table`.
@@ -281,7 +284,7 @@ class ClusterExplorer(Transient):
             >>> path = cw.explore(cw.datasets.usarrests()).save_table("clusters.xlsx")
         """
         state = self._state
-        return save_table(state.partition, path, state.names, statistics=statistics)
+        return save_table(state.partition, path, state.names, statistics=statistics, colors=state.colors)
 
     def save_figure(
         self,
@@ -370,13 +373,20 @@ class ClusterExplorer(Transient):
         return write_bytes(path, lambda: self._hub.snapshot().page(title, annotations))
 
     def report(
-        self, path: FilePath, *, title: str = REPORT_TITLE, annotations: Iterable[Any] | None = None
+        self,
+        path: FilePath,
+        *,
+        title: str = REPORT_TITLE,
+        annotations: Iterable[Any] | None = None,
+        code: bool = False,
     ) -> Path:
-        """Write an offline HTML report: data checks, method, choice of k, stability, profiles and figures.
+        """Write a report to hand in: the data, method, choice of k, profiles, figures and stability.
 
         Parameters:
-            path, title: The .html file, and its heading.
-            annotations: As in `save_html`.
+            path, title: The .html or .docx file, and its heading. Word needs the extra `figures`.
+            annotations: The other columns to profile and show; [] for none. By default, those that separate
+                the clusters are profiled, and those on screen are shown.
+            code: Whether to end with the Python that gives these clusters.
 
         Returns:
             The file that was written.
@@ -385,8 +395,8 @@ class ClusterExplorer(Transient):
             >>> import clusterwidgets as cw
             >>> path = cw.explore(cw.datasets.usarrests()).report("report.html")
         """
-        format_of(path, ("html", "htm"))
-        return write_bytes(path, lambda: self._hub.snapshot().report(title, annotations))
+        format = format_of(path, REPORT_FORMATS)
+        return write_bytes(path, lambda: self._hub.snapshot().report(format, title, annotations, code))
 
     def save(self, path: FilePath, *, annotations: bool = True) -> Path:
         """Write the analysis for `cw.load` to open: its rows, cut, names, colours, selection and picture.

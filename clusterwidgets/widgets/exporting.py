@@ -11,7 +11,7 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.export.code import code_for
 from clusterwidgets.export.newick import newick
 from clusterwidgets.export.page import Shown, page_html, shown_annotations
-from clusterwidgets.export.report.sections import report_html
+from clusterwidgets.export.report.files import REPORT_TITLE, report_bytes
 from clusterwidgets.export.table import WRITERS, table_bytes
 from clusterwidgets.payload.requests import REQUESTS, with_selection
 from clusterwidgets.widgets.messages import Message, describe_cut
@@ -21,10 +21,11 @@ from clusterwidgets.widgets.state import State
 # A page also holds the profiles of the cuts up to this k, as far as this many cells of work allow.
 PREPARED_CUTS = 12
 PREPARED_CELLS = 2_000_000
-PAGE_TITLE, REPORT_TITLE = "Clusters", "Cluster analysis"
+PAGE_TITLE = "Clusters"
 FILE_NAMES = {
     "page": "clusters.html",
     "report": "report.html",
+    "word": "report.docx",
     "newick": "tree.nwk",
     "analysis": "analysis.cw",
 }
@@ -46,12 +47,17 @@ class Snapshot:
         display = shown_annotations(scene, main_views(self.state.display), annotations)
         return page_html(scene, [*map(_shown, _prepared_states(self.state))], display, title).encode()
 
-    def report(self, title: str = REPORT_TITLE, annotations: Any = None) -> bytes:
+    def report(
+        self, format: str = "html", title: str = REPORT_TITLE, annotations: Any = None, code: bool = False
+    ) -> bytes:
         state = self.state
-        display = shown_annotations(state.scene, state.display, annotations)
-        display |= {"colorBy": None, "zoom": None, "views": {}}
-        html = report_html(state.scene, _shown(state), display, state.names, state.colors, self.code, title)
-        return html.encode(errors="replace")
+        looks = state.display, state.names, state.colors
+        return report_bytes(
+            format, state.scene, _shown(state), *looks, title, annotations, self.code if code else None
+        )
+
+    def word(self) -> bytes:
+        return self.report("docx")
 
     def newick(self) -> bytes:
         return newick(self.state.tree("Newick's format")).encode()
@@ -70,7 +76,9 @@ class Snapshot:
             return REQUESTS[name](state.scene, state.partition.with_names({}), **arguments)
         if (kind := arguments["kind"]) in WRITERS:
             file = f"clusters.{kind}"
-            content = table_bytes(state.partition, kind, state.names, statistics=arguments["statistics"])
+            content = table_bytes(
+                state.partition, kind, state.names, statistics=arguments["statistics"], colors=state.colors
+            )
         else:
             file, content = FILE_NAMES[kind], getattr(self, kind)()
         return {"name": file, "content": np.frombuffer(content, np.uint8)}

@@ -2,6 +2,7 @@
 
 import io
 import xml.etree.ElementTree as ET
+import zipfile
 from types import SimpleNamespace
 
 import numpy as np
@@ -88,6 +89,8 @@ def test_the_menu_saves_the_analysis_a_report_and_a_page_of_what_is_shown(screen
     page.get_by_role("checkbox", name="party").uncheck()
     assert b"party" not in download(page, "Interactive page")
     assert b"We clustered 50 cases" in download(page, "Report")
+    with zipfile.ZipFile(io.BytesIO(download(page, "Word report"))) as word:
+        assert b"We clustered 50 cases" in word.read("word/document.xml")
     (tmp_path / "a.cw").write_bytes(download(page, "Analysis"))
     assert cw.load(tmp_path / "a.cw").labels.tolist() == screen.value("ex.labels.tolist()")
 
@@ -193,6 +196,24 @@ def test_the_report_draws_its_figures(offline):
     ex = cw.explore(cw.datasets.usarrests(), k=4)
     ex.names = {1: MARKUP}
     page = offline(ex.report).page
-    assert page.locator("figure svg").count() == page.locator("figure").count() == 6
-    assert page.locator("figure svg text", has_text=f"{MARKUP} (n = 19)").count() == 6
+    assert page.locator("figure svg").count() == page.locator("figure").count() == 5
+    assert page.locator("figure svg text", has_text=f"{MARKUP} (n = 19)").count() == 5
     assert page.locator("img").count() == 0
+
+
+@pytest.mark.parametrize("k", [8, 15])
+def test_the_reports_tables_fit_a_sheet_of_a4(offline, k):
+    ex = cw.explore(cw.datasets.usarrests() * [1, 1000, 1, 1], k=k)
+    ex.names = {1: "Traditionalists", 2: "Sparsely settled and quiet"}
+    page = offline(ex.report).page
+    page.emulate_media(media="print")
+    broken = page.evaluate(
+        """() => [...document.querySelectorAll("th, td")].filter((cell) => {
+          cell.style.overflowWrap = "normal";
+          return cell.scrollWidth > cell.clientWidth || cell.getBoundingClientRect().right > edge();
+          function edge() { return document.querySelector("main").getBoundingClientRect().right + 1; }
+        }).map((cell) => cell.textContent)"""
+    )
+    assert broken == []
+    means = page.locator("table", has_text="Means by cluster")
+    assert means.locator("thead th").count() - 2 * means.count() == k

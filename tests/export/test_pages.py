@@ -79,7 +79,7 @@ def test_a_part_that_cannot_be_computed_says_why(df, tmp_path, make, reason):
 
 def test_mixed_data_and_columns(df, tmp_path):
     mixed = df.assign(coast=pd.Categorical(["east", "west"] * 25))
-    assert "coast = east" in text_of(cw.explore(mixed, metric="gower").report(tmp_path / "a.html"))
+    assert "coast east 50%" in text_of(cw.explore(mixed, metric="gower").report(tmp_path / "a.html"))
     assert "4 variables over 50 cases" in text_of(cw.explore(df, of="columns").report(tmp_path / "a.html"))
 
 

@@ -3,6 +3,8 @@
 import base64
 import json
 import re
+import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -64,7 +66,7 @@ def shared(ex, folder):
         write(
             folder / name, annotations=["shown"] if "shown" in ex.partition.space.describing_columns else []
         )
-        for write, name in ((ex.save_html, "page.html"), (ex.report, "report.html"))
+        for write, name in ((ex.save_html, "page.html"), (partial(ex.report, code=True), "report.html"))
     ]
 
 
@@ -139,6 +141,25 @@ def test_no_method_shares_a_row_that_is_left_out(method, tmp_path):
 def test_no_keyword_shares_what_it_leaves_out(options, tmp_path):
     for path in shared(by_name(planted(), k=2, **options), tmp_path):
         assert markers_in(path) == []
+
+
+@pytest.mark.parametrize("way", [by_name, by_a_gap])
+def test_a_report_left_to_itself_shares_nothing_of_columns_that_do_not_separate(way, tmp_path):
+    ex = way(planted(), k=3, columns=VARIABLES)
+    assert markers_in(ex.report(tmp_path / "a.html")) == []
+    with zipfile.ZipFile(ex.report(tmp_path / "a.docx")) as word:
+        word.extract("word/document.xml", tmp_path)
+    assert markers_in(tmp_path / "word" / "document.xml") == []
+    assert markers_in(ex.report(tmp_path / "a.html", annotations=["hidden_number"])) != []
+
+
+def test_a_report_gives_no_mean_of_a_few_rows_that_are_not_on_show(tmp_path):
+    table = planted()[VARIABLES][1:].assign(income=np.arange(ROWS - 1.0))
+    table.loc["far"] = [500, 500, 500, 987_654]
+    ex = cw.explore(table, k=2, columns=VARIABLES)
+    path = ex.report(tmp_path / "a.html")
+    assert "differ clearly in income" in path.read_text("utf-8")
+    assert markers_in(path) == []
 
 
 def test_rows_that_vary_least_are_not_shared(tmp_path):

@@ -1,6 +1,7 @@
 """A labelled table as the content of a file."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,16 +16,27 @@ from clusterwidgets.data.scales import scale_of
 from clusterwidgets.export.formats.outgoing import Column, Outgoing
 
 
-def file_of(table: pd.DataFrame, added: Collection[Hashable], space: Space, format: str) -> bytes:
-    """`added` are the columns of `table` that are not the user's."""
+def file_of(
+    table: pd.DataFrame,
+    added: Collection[Hashable],
+    space: Space,
+    format: str,
+    add_sheets: Callable[[Any], None] = lambda book: None,
+) -> bytes:
+    """`added` are the columns of `table` that are not the user's. `add_sheets` gets a workbook."""
+    outgoing = _outgoing(table, added, space, orders_words=format == "sav")
     # Each writer is imported on first use, with its library.
     if format == "sav":
-        from clusterwidgets.export.formats.sav import sav_bytes as write
-    elif format == "xlsx":
-        from clusterwidgets.export.formats.xlsx import xlsx_bytes as write
-    else:
-        from clusterwidgets.export.formats.delimited import csv_bytes as write
-    return write(_outgoing(table, added, space, orders_words=format == "sav"))
+        from clusterwidgets.export.formats.sav import sav_bytes
+
+        return sav_bytes(outgoing)
+    if format == "xlsx":
+        from clusterwidgets.export.formats.xlsx import xlsx_bytes
+
+        return xlsx_bytes(outgoing, add_sheets)
+    from clusterwidgets.export.formats.delimited import csv_bytes
+
+    return csv_bytes(outgoing)
 
 
 def _outgoing(table: pd.DataFrame, added: Collection[Hashable], space: Space, orders_words: bool) -> Outgoing:

@@ -14,6 +14,7 @@ import xlsxwriter
 
 from clusterwidgets.data.messages import quoted
 from clusterwidgets.data.originals.texts import as_text, fits_a_float
+from clusterwidgets.data.reading.options import TABLE_SHEET
 from clusterwidgets.data.writing import scratch_folder
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.export.formats.number_formats import date_format, is_day_first, number_format
@@ -27,7 +28,7 @@ FIRST_DAY, LONG_NUMBER = (1900, 3), 10**15
 BOLD = "bold"
 
 
-def xlsx_bytes(table: Outgoing) -> bytes:
+def xlsx_bytes(table: Outgoing, add_sheets: Callable[[Any], None]) -> bytes:
     top, width = len(table.columns[0].written.headings), len(table.columns)
     if top + len(table) > SHEET_ROWS or width > SHEET_COLUMNS:
         raise ValueError(
@@ -37,14 +38,15 @@ def xlsx_bytes(table: Outgoing) -> bytes:
     file = io.BytesIO()
     with scratch_folder() as folder, task("Writing the table", len(table)) as advance:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True, "tmpdir": folder})
-        sheet = book.add_worksheet("Clusters")
         try:
-            _fill(book, sheet, table, advance)
+            _fill(book, book.add_worksheet(TABLE_SHEET), table, advance)
+            add_sheets(book)
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
         finally:
-            sheet.row_data_fh.close()
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
     return file.getvalue()
 
 
@@ -127,13 +129,20 @@ def _cell_writer(book: Any, sheet: Any, names: list[Any]) -> Callable[[int, int,
                 f"Row {row} of {quoted(names[column])} has more than the {CELL_CHARACTERS:,} characters "
                 "that an Excel cell holds. Save the table as CSV."
             )
-        elif text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would pass such text on as markup.
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
         elif text:
-            sheet.write_string(row, column, text, style(form))
+            write_text(sheet, row, column, text, style(form))
 
     return write
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would pass such text on as markup.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
+    elif text:
+        sheet.write_string(row, column, text, style)
+    else:
+        sheet.write_blank(row, column, None, style)
 
 
 def _is_number(cell: Any) -> bool:

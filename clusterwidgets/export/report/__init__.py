@@ -1,1 +1,1 @@
-"""One readable account of an analysis."""
+"""Documents to hand in. Their content is `blocks`, which `html`, `word` and `workbook` write."""

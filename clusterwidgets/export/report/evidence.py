@@ -14,6 +14,7 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.stability.trials import Stability
 from clusterwidgets.engine.runtime.progress import Watcher, task, watched_by
 from clusterwidgets.engine.validity.agreement import adjusted_rand, cross_table
+from clusterwidgets.export.report.variables import Labels
 from clusterwidgets.export.sharing import with_numbered_rows
 from clusterwidgets.payload.errors import for_page
 
@@ -54,7 +55,9 @@ class Evidence:
 
     @cached_property
     def findings(self) -> list[Finding] | str:
-        return attempt("Checking the data", lambda: Check(with_numbered_rows(self.space)).all_findings)
+        check = Check(with_numbered_rows(self.space))
+        check.variables.title_of = Labels(self.space).in_a_sentence
+        return attempt("Checking the data", lambda: check.all_findings)
 
     @cached_property
     def tested(self) -> Partition:

@@ -1,33 +1,61 @@
-"""The paragraph for a paper's methods section. It states only what was done."""
-
-from typing import Any
+"""What was done, in sentences for a paper's methods section."""
 
 import numpy as np
 
+from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.case_weights import describe_case_weights
 from clusterwidgets.data.gaps import TREATED
-from clusterwidgets.data.messages import counted, listed, title
+from clusterwidgets.data.messages import counted
+from clusterwidgets.data.originals.original import file_name
+from clusterwidgets.export.report.blocks import in_words
 from clusterwidgets.export.report.evidence import Evidence
+from clusterwidgets.export.report.variables import Labels
 from clusterwidgets.version import __version__
 
-
-def in_words(items: list[str], most: int = 12) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if 1 < len(items) <= most else listed(items, most)
-
-
-def methods_paragraph(evidence: Evidence, score: dict[str, Any]) -> str:
-    sentences = [*_data(evidence), *_clusters(evidence), *_quality(evidence, score)]
-    return " ".join([*sentences, f"The analysis used clusterwidgets {__version__}."])
+# Longer lists are left to a table.
+MOST_LISTED, LONGEST_LIST = 15, 240
+SOFTWARE = f"The analysis used clusterwidgets {__version__}."
 
 
-def _data(evidence: Evidence) -> list[str]:
-    space, partition = evidence.space, evidence.partition
+def source_of(space: Space) -> str:
+    name, attrs = file_name(space.table), space.table.attrs
+    return f"{name}, sheet “{attrs['sheet']}”" if name and len(attrs.get("sheets", ())) > 1 else name
+
+
+def data_sentences(space: Space) -> list[str]:
+    table, source = space.table, source_of(space)
+    sample = f", a sample of {whole:,}," if (whole := table.attrs.get(SAMPLED_FROM)) else ""
+    origin = f"The data come from {source}, and have" if source else "The data have"
+    return [f"{origin} {counted(len(table), 'row')}{sample} and {counted(table.shape[1], 'column')}."]
+
+
+def notes_on(partition: Partition) -> list[str]:
+    """The method's own. What was left out is said by the sentences and by the table of variables."""
+    of_table = partition.space.describe_left_out()
+    return [note for note in partition.notes if note not in of_table]
+
+
+def method_sentences(
+    partition: Partition, silhouette: float, scored: int, evidence: Evidence | None = None
+) -> list[str]:
+    """`silhouette` is the mean over `scored` rows."""
+    found = [*_data(partition), *_clusters(partition)]
+    if np.isfinite(silhouette):
+        estimate = f", estimated from {scored:,} cases" if scored < partition.space.n else ""
+        found.append(f"The mean silhouette width was {silhouette:.2f}{estimate}.")
+    return [*found, *(_quality(evidence) if evidence else ()), SOFTWARE]
+
+
+def _data(partition: Partition) -> list[str]:
+    space = partition.space
     items = counted(space.n, "variable" if space.item_noun == "variable" else "case")
     if space.of_columns:
         items += f" over {counted(len(space.variables), 'case')}"
     elif space.variables:
-        items += (
-            f" on {counted(len(space.variables), 'variable')} ({in_words([*map(title, space.variables)])})"
-        )
+        names = in_words([*map(Labels(space).in_a_sentence, space.variables)])
+        items += f" on {counted(len(space.variables), 'variable')}"
+        items += f" ({names})" if len(space.variables) <= MOST_LISTED and len(names) <= LONGEST_LIST else ""
     how = "hierarchical clustering with " if partition.tree else ""
     sentences = [f"We clustered {items}.", f"We used {how}{partition.describe_method()}."]
     if dropped := len(space.incomplete_rows):
@@ -36,19 +64,24 @@ def _data(evidence: Evidence) -> list[str]:
         sentences.append(f"We excluded {counted(excluded, 'case')} beforehand.")
     if totals := len(space.total_rows):
         sentences.append(f"We left out {counted(totals, 'row')} of totals.")
+    if unvaried := len(space.unvaried_rows):
+        sentences.append(f"We left out the {counted(unvaried, 'row')} that varied least.")
     if space.preparation and (empty := int(np.isnan(space.values).sum())):
         were = "was" if empty == 1 else "were"
         sentences.append(
             f"{counted(empty, 'missing value')} {were} {TREATED[space.preparation.recipe.missing]}."
         )
     if space.case_weights is not None:
-        sentences.append("Cluster profiles use the case weights.")
+        sentences.append(describe_case_weights(space.table, space.options, space.case_weights))
     return sentences
 
 
-def _clusters(evidence: Evidence) -> list[str]:
-    partition, noun = evidence.partition, "variable" if evidence.space.item_noun == "variable" else "case"
-    sizes = in_words([f"{size:,}" for size in partition.counts.loc[1:]])
+def _clusters(partition: Partition) -> list[str]:
+    noun = "variable" if partition.space.item_noun == "variable" else "case"
+    counts = partition.counts.loc[1:]
+    sizes = in_words([f"{size:,}" for size in counts])
+    if partition.k > MOST_LISTED:
+        sizes = f"{counts.min():,} to {counts.max():,}"
     found = counted(partition.k, "cluster") + (f" of {sizes} {noun}s" if sizes else "")
     if "nodes" in partition.cut:
         sentences = [f"Cutting the tree branch by branch gave {found}."]
@@ -63,11 +96,8 @@ def _clusters(evidence: Evidence) -> list[str]:
     return sentences
 
 
-def _quality(evidence: Evidence, score: dict[str, Any]) -> list[str]:
+def _quality(evidence: Evidence) -> list[str]:
     sentences, vote, stability = [], evidence.vote, evidence.stability
-    if np.isfinite(score["silhouette"]):
-        estimate = f", estimated from {score['scored']:,} cases" if score["scored"] < evidence.space.n else ""
-        sentences.append(f"The mean silhouette width was {score['silhouette']:.2f}{estimate}.")
     sample = f" of a random sample of {evidence.sample:,} cases" if evidence.sample else ""
     if not isinstance(vote, str) and vote.k:
         ks, k = vote.votes.index, evidence.partition.k

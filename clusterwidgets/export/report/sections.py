@@ -1,242 +1,333 @@
 """The report, section by section."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from clusterwidgets.analysis.choosing.structure import structure_of
-from clusterwidgets.analysis.describing.features import features_of
-from clusterwidgets.analysis.describing.profile import Profile
-from clusterwidgets.data.messages import counted, listed, title
-from clusterwidgets.export.page import Message, Shown, html_document, only_shown, page_data
-from clusterwidgets.export.report.evidence import MOST_K, Evidence, attempt
-from clusterwidgets.export.report.markup import Html, joined, remark, table, tag
-from clusterwidgets.export.report.methods import methods_paragraph
-from clusterwidgets.export.sharing import seen_in, with_numbered_rows
+from clusterwidgets.analysis.describing.importance import ALPHA
+from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.messages import counted, title
+from clusterwidgets.engine.arrays import Ints
+from clusterwidgets.export.report.blocks import Block, Figure, Heading, Paragraph, Table, in_words, sentences
+from clusterwidgets.export.report.evidence import Evidence, attempt
+from clusterwidgets.export.report.evidence_tables import fit_table, stability_table, votes_table
+from clusterwidgets.export.report.methods import data_sentences, method_sentences, notes_on, source_of
+from clusterwidgets.export.report.tables import Tables
+from clusterwidgets.export.report.variables import variables_table
+from clusterwidgets.export.sharing import narrowed, seen_in
 from clusterwidgets.payload.scene import Scene
+from clusterwidgets.payload.scores import score_partition
 
-Parts = Iterator[Html | None]
+Blocks = Iterator[Block]
+Numbered = TypeVar("Numbered", Table, Figure)
 
-MOST_CLUSTERS, MOST_LINES, MOST_FOR_TOPIC = 40, 40, 5
-CLUSTERS_ACROSS = 8
+MOST_CLUSTERS, MOST_VARIABLES, MOST_ANNOTATIONS, MOST_CATEGORIES = 40, 60, 20, 12
+MOST_TABLED, MOST_MEMBERS, MOST_FOR_TOPIC, MOST_AXES, MOST_NAMED = 100, 300, 3, 15, 5
+# An annotation separates the clusters if its effect is at least Cohen's "small", and more than chance.
+SMALL_EFFECT = 0.1
+# The mean of fewer rows would give their values away.
+FEWEST_SUMMED_UP = 5
+# Figures give variables' labels up to this length, and leave room to name this many rows.
+LONGEST_LABEL, NAMED_ROWS = 32, 60
+# Widths and heights that put two on a page, without the key; and the pixels of its letters and lines.
+SIZES = {"biplot": (640, 380), "silhouette": (640, 300), "heatmap": (460, 420), "parallel": (640, 340)}
+USUAL_SIZE, KEY_LETTER, KEY_LINE = (640, 360), 6.5, 20
 FIGURES = {
     "dendrogram": "The tree, and the clusters that are cut from it.",
+    "each k": "The fit at each number of clusters, and the clusters’ sizes.",
     "flat": "What the method’s main setting was chosen from, and the clusters’ sizes.",
     "hdbscan": "The hierarchy of dense groups, and the clusters that are kept from it.",
     "biplot": "The clusters on the two directions in which the data vary most.",
     "silhouette": "Silhouette widths. Near 1 a member is well inside its cluster; below 0, nearer another.",
     "heatmap": "Distances between all pairs, with the clusters outlined.",
-    "differences": "Each cluster’s means, coloured by their distance from the overall mean.",
     "parallel": "Every member and each cluster’s mean across the variables, in original units.",
 }
 
 
-def report_html(
-    scene: Scene,
-    shown: Shown,
-    display: Message,
-    names: Mapping[int, str],
-    colors: Mapping[int, str],
-    code: Callable[..., str],
-    heading: str,
-) -> str:
-    data = page_data(scene, [shown], display, ["dendrogram", "differences"])
-    report = _Report(only_shown(scene, display), shown, data["cuts"][0]["score"], names, colors)
-    sections = {
-        "Data checks": report.checks(),
-        "Method": report.method(code),
-        "Choice of k": report.choice(),
-        "Stability": report.stability(),
-        "Profiles": report.profiles(),
-        "Figures": report.figures(),
-    }
-    body = [*report.summary(), *(tag("section", tag("h2", name), *parts) for name, parts in sections.items())]
-    return html_document(heading, "report", joined(body), data)
+def _not_computed(reason: str) -> Paragraph:
+    return Paragraph(reason, lead="Not computed.")
 
 
-def _not_computed(reason: str) -> Html:
-    return tag("p", tag("b", "Not computed. "), reason)
+def _introduction(*text: str) -> Paragraph:
+    return Paragraph(sentences(*text), "introduction")
 
 
-class _Report:
+class Report:
+    """It profiles the annotations that are `named`, or else those that separate the clusters."""
+
     def __init__(
-        self, scene: Scene, shown: Shown, score: Message, names: Mapping[int, str], colors: Mapping[int, str]
+        self,
+        scene: Scene,
+        partition: Partition,
+        names: Mapping[int, str],
+        colors: Mapping[int, str],
+        named: Collection[str] | None,
     ) -> None:
-        self.scene, self.score = scene, score
-        self.partition = seen_in(scene.space, shown.partition)
-        self.names, self.colors = names, colors
-        self.evidence = Evidence(shown.partition)
-        self.numbers = range(1, min(self.partition.k, MOST_CLUSTERS) + 1)
-        self.figure_count = 0
+        self.scene, self.space, self.k, self.named = scene, scene.space, partition.k, named
+        allowed = {*map(title, self.space.describing_columns)} if named is None else named
+        self.tables = Tables(seen_in(narrowed(self.space, allowed), partition), names, colors)
+        self.evidence, self.score = Evidence(partition), score_partition(scene, partition, exact=False)
+        self.has_profiles = self.tables.can_profile and 1 <= self.k <= MOST_CLUSTERS
+        self.counts = Counter[type]()
+        # The annotations whose rows are on show in a figure, or may be.
+        self.shown: Collection[str] = named or ()
 
-    def label(self, number: int) -> Html:
-        name = self.names.get(number)
-        swatch = tag("span", class_="swatch", style=f"background: {self.colors[number]}")
-        return joined([swatch, f"{number} {name}" if name else f"Cluster {number}"])
+    @cached_property
+    def separating(self) -> Ints:
+        """The annotations in which the clusters differ clearly, the most first."""
+        if not (self.has_profiles and len(every := self.tables.annotations)):
+            return np.empty(0, np.intp)
+        tests = self.tables.tests.iloc[every]
+        is_clear = (tests["p"] < ALPHA / len(every)) & (tests["effect"] >= SMALL_EFFECT)
+        return self.tables.by_effect(every[is_clear.to_numpy()])
 
-    def labels(self, numbers: Iterable[Any]) -> pd.Index:
-        # As objects, or pandas would turn the markup into plain text.
-        return pd.Index([*map(self.label, numbers)], dtype="object")
+    def blocks(self, code: Callable[..., str] | None) -> list[Block]:
+        source = source_of(self.space)
+        found: list[Block] = [Paragraph(source, "subtitle")] if source else []
+        for heading, section in {
+            "Summary": self.summary(),
+            "Data": self.data(),
+            "Method": self.method(),
+            "Number of clusters": self.choice(),
+            "Profiles": self.profiles(),
+            "Other variables": self.annotations(),
+            "Separation": self.separation(),
+            "Stability": self.stability(),
+            "Appendix: data checks": self.checks(),
+            "Appendix: further details": self.details(),
+            "Appendix: code": self.code(code),
+        }.items():
+            if parts := [*section]:
+                found += [Heading(heading), *parts]
+        return found
 
-    def by_cluster(self, caption: str, frame: pd.DataFrame) -> Html:
-        frame = frame.reindex(self.numbers).set_axis(self.labels(self.numbers))
-        rest = self.partition.k - len(self.numbers)
-        return joined([table(caption, frame), remark(f"And {rest:,} more clusters." if rest else None)])
+    def numbered(self, block: Numbered) -> Numbered:
+        self.counts[type(block)] += 1
+        return replace(block, number=self.counts[type(block)])
 
-    def figure(self, view: str, height: str | None = None) -> Html:
-        self.figure_count += 1
-        is_flat = view == "dendrogram" and self.scene.outline.kind == "flat"
-        text = FIGURES.get(self.partition.family or "", FIGURES["flat"]) if is_flat else FIGURES[view]
-        sampled = self.scene.shown < self.scene.n and view != "differences"
-        text += f" Drawn from a random sample of {self.scene.shown:,} rows." if sampled else ""
-        caption = tag("figcaption", tag("b", f"Figure {self.figure_count}. "), text)
-        return tag("figure", tag("div", data_figure=view, data_height=height), caption)
-
-    def summary(self) -> Parts:
-        partition, space, mean = self.partition, self.partition.space, self.score["silhouette"]
-        text = f"{counted(partition.k, 'cluster')} of {space.describe_size()}."
-        if np.isfinite(mean):
-            about = "about " if self.score["scored"] < space.n else ""
-            text += f" The mean silhouette is {about}{mean:.2f}."
-        if partition.noise:
-            text += f" Set aside as noise: {counted(partition.noise, space.item_noun)}."
-        yield tag("p", text)
-        yield tag("p", str(structure_of(self.scene.space)))
-        columns: dict[str, pd.Series] = {f"{space.item_noun.capitalize()}s": partition.counts}
-        if space.case_weights is not None:
-            columns["Weighted"] = partition.sizes
-        columns["Share"] = (partition.sizes / partition.sizes.sum()).map("{:.0%}".format)
-        if space.variables and 1 < partition.k <= MOST_CLUSTERS:
-            columns["What sets it apart"] = partition.describe()
-        if partition.k:
-            yield self.by_cluster("The clusters", pd.DataFrame(columns))
-
-    def checks(self) -> Parts:
-        findings, seen = self.evidence.findings, Counter[str]()
-        if isinstance(findings, str):
-            yield _not_computed(findings)
-            return
-        items = []
-        for finding in findings:
-            seen[finding.topic] += 1
-            if seen[finding.topic] <= MOST_FOR_TOPIC:
-                level = tag("b", f"{finding.level.capitalize()}. ")
-                items.append(tag("li", level, finding.text, class_=finding.level))
-        yield tag("ul", *items) if items else tag("p", "The checks have nothing to say about this table.")
-        if rest := len(findings) - len(items):
-            yield remark(f"And {counted(rest, 'more finding')} of these kinds.")
-
-    def method(self, code: Callable[..., str]) -> Parts:
-        yield tag("blockquote", methods_paragraph(self.evidence, self.score))
-        whole = self.evidence.partition
-        numbered = dict(
-            zip(
-                whole.space.describe_left_out(),
-                with_numbered_rows(whole.space).describe_left_out(),
-                strict=True,
-            )
-        )
-        if notes := [numbered.get(note, note) for note in whole.notes]:
-            yield tag("ul", *(tag("li", note) for note in notes))
-        written = attempt("Writing the code", lambda: tag("pre", code(shared=True)))
-        yield (
-            remark("With the table in df, this gives the same labels:") if isinstance(written, Html) else None
-        )
-        yield (
-            written if isinstance(written, Html) else remark("There is no code for these clusters.", written)
-        )
-
-    def _sampling(self) -> str | None:
+    @cached_property
+    def figure_titles(self) -> dict[Hashable, str]:
+        """A question's whole wording would hide a plot."""
+        titles = self.tables.labels.titles
         return (
-            f"From a random sample of {self.evidence.sample:,} rows, clustered anew."
-            if self.evidence.sample
-            else None
+            titles if all(len(titles.get(name, "")) <= LONGEST_LABEL for name in self.space.variables) else {}
         )
 
-    def choice(self) -> Parts:
-        vote, scores, k = self.evidence.vote, self.scene.scores, self.partition.k
+    def figure(self, view: str) -> Figure:
+        partition, text = self.tables.partition, FIGURES[view]
+        if view == "dendrogram" and self.scene.outline.kind == "flat":
+            text = FIGURES.get(partition.family or "") or FIGURES["each k" if partition.takes_k else "flat"]
+        has_axes = view == "parallel" or (view == "biplot" and self.scene.components.loadings is not None)
+        if has_axes and self.figure_titles != self.tables.labels.titles:
+            text += " Variables go by their short names."
+        if self.scene.shown < self.scene.n:
+            text += f" Drawn from a random sample of {self.scene.shown:,} rows."
+        if self.space.n <= NAMED_ROWS and view in ("dendrogram", "heatmap"):
+            return self.numbered(Figure(view, text, USUAL_SIZE[0], None))
+        width, height = SIZES.get(view, USUAL_SIZE)
+        letters = sum(
+            len(f"{cell.text} (n = {self.space.n})  ") for cell in self.tables.clusters[:MOST_CLUSTERS]
+        )
+        return self.numbered(
+            Figure(view, text, width, height + KEY_LINE * math.ceil(letters * KEY_LETTER / width))
+        )
+
+    def worded(self, columns: Ints) -> str:
+        return in_words([*map(self.tables.labels.in_a_sentence, self.tables.features.names[columns])])
+
+    def summary(self) -> Blocks:
+        tables, mean, noise = self.tables, self.score["silhouette"], self.tables.partition.noise
+        sizes = self.numbered(tables.sizes(MOST_CLUSTERS))
+        found = counted(self.k, "cluster") + (f", with {noise:,} set aside as noise" if noise else "")
+        text = [f"The {counted(self.space.n, tables.noun)} were divided into {found} (Table {sizes.number})."]
+        if self.has_profiles and self.k > 1 and len(tables.variables) > 3:
+            text.append(f"The clusters differ most in {self.worded(tables.by_effect(tables.variables)[:3])}.")
+        if np.isfinite(mean):
+            about = "about " if self.score["scored"] < self.space.n else ""
+            text.append(f"The mean silhouette width is {about}{mean:.2f}.")
+        yield Paragraph(sentences(*text, str(structure_of(self.space))))
+        yield sizes
+        if self.space.of_columns:
+            yield from self.members()
+
+    @cached_property
+    def tabled(self) -> Collection[Hashable]:
+        """The columns in the table of variables: all, or the used ones, or none."""
+        columns = self.space.choosable_columns if self.space.preparation else {}
+        used = [name for name in columns if columns[name]]
+        return next((some for some in (columns, used) if len(some) <= MOST_TABLED), [])
+
+    def data(self) -> Blocks:
+        space, text = self.space, data_sentences(self.space)
+        table = (
+            self.numbered(variables_table(space, self.tables.scales, self.tabled)) if self.tabled else None
+        )
+        if table:
+            text.append(f"Table {table.number} lists the variables.")
+        if space.preparation and len(self.tabled) < len(space.kinds):
+            text.append(f"The appendix names {'those that were not used' if table else 'every variable'}.")
+        yield from (_introduction(*text), table) if table else [Paragraph(sentences(*text))]
+
+    def method(self) -> Blocks:
+        partition, score = self.evidence.partition, self.score
+        yield Paragraph(
+            sentences(*method_sentences(partition, score["silhouette"], score["scored"], self.evidence))
+        )
+        if notes := notes_on(partition):
+            yield Paragraph(sentences(*notes))
+
+    def choice(self) -> Blocks:
+        vote, scores, partition = self.evidence.vote, self.scene.scores, self.tables.partition
         if isinstance(vote, str):
-            yield _not_computed(vote)
+            yield _not_computed(vote) if partition.takes_k else Paragraph(vote)
         else:
-            yield tag("p", f"{vote.describe_vote()}. This report describes {counted(k, 'cluster')}.")
-            voters = {
-                each: listed(vote.choices.index[vote.choices.isin([each])], 30) for each in vote.votes.index
-            }
-            votes = pd.DataFrame({"Votes": vote.votes, "Indices": voters})
-            yield table("The indices’ votes", votes[votes["Votes"] > 0], "k", k)
-            abstaining = (
-                f"No vote from {listed(vote.abstentions.index, 30)}." if len(vote.abstentions) else None
+            table = self.numbered(votes_table(vote, self.k))
+            yield _introduction(
+                f"Each validity index voted for a number of clusters, k (Table {table.number}):",
+                f"{vote.describe_vote()}. This report describes {counted(self.k, 'cluster')}.",
             )
-            yield remark(*vote.remarks, abstaining)
-        if len(wss := scores["wss"][: max(MOST_K, min(k + 2, 2 * MOST_K))]) > 1 and wss[0] > 0:
-            columns = {
-                "Mean silhouette": [
-                    f"{mean:.2f}" if mean == mean else "–" for mean in scores["silhouette"][: len(wss)]
-                ],
-                "Within-cluster SS": wss,
-                "Explained": [f"{share:.0%}" if share == share else "–" for share in 1 - wss / wss[0]],
-            }
-            is_listed = "nodes" not in self.partition.cut and not self.partition.noise
-            frame = pd.DataFrame(columns, range(1, len(wss) + 1)).iloc[1:]
-            yield table("Each k", frame, "k", k if is_listed else None)
-            if scores["scored"] < self.scene.n:
-                yield remark(f"Silhouettes are estimated from a random sample of {scores['scored']:,} rows.")
-        if self.scene.outline.kind != "flat" or len(wss) or not self.partition.takes_k:
+            yield table
+        if fits := fit_table(scores, partition):
+            yield self.numbered(fits)
+        if self.scene.outline.kind != "flat" or fits or not partition.takes_k:
             yield self.figure("dendrogram")
 
-    def stability(self) -> Parts:
-        found = self.evidence.stability
+    @property
+    def profiled(self) -> Ints:
+        return np.sort(self.tables.by_effect(self.tables.variables)[:MOST_VARIABLES])
+
+    def profiles(self) -> Blocks:
+        if not self.space.variables:
+            yield _not_computed("These clusters come from precomputed distances, so they have no variables.")
+            return
+        if not self.has_profiles:
+            if self.tables.can_profile:
+                yield _not_computed(f"Profiles show 1 to {MOST_CLUSTERS} clusters, and there are {self.k:,}.")
+            return
+        columns, count = self.profiled, len(self.space.variables)
+        noun = "cases" if self.space.of_columns else "variables"
+        which = f"the {noun} that were clustered on"
+        if len(columns) < count:
+            which = f"the {len(columns)} of the {count:,} {noun} that separate them most"
+        found = [self.numbered(self.tables.profile(columns, MOST_CATEGORIES))]
+        text = f"Table {found[0].number} describes the clusters by {which}, in their original units."
+        if self.k > 1:
+            found.append(self.numbered(self.tables.separation(columns)))
+            text += f" Table {found[1].number} ranks these by how well they tell the clusters apart."
+        yield _introduction(text)
+        yield from found
+        # Lines between categories would lie on top of each other.
+        if 1 < count <= MOST_AXES and min(self.tables.features.levels, default=count) >= count:
+            yield self.figure("parallel")
+
+    def annotations(self) -> Blocks:
+        tables = self.tables
+        if not (self.has_profiles and self.k > 1 and len(every := tables.annotations)):
+            return
+        ranked = self.separating
+        columns = np.sort(ranked[:MOST_ANNOTATIONS]) if self.named is None else every
+        names = self.worded(ranked[:MOST_NAMED]) or "none of them"
+        names = f"{len(ranked):,}, and most in {names}" if len(ranked) > MOST_NAMED else names
+        text = (
+            "Variables that were not clustered on can bear the clusters out. A clear difference is "
+            f"one with an effect of at least {SMALL_EFFECT}, and p < {ALPHA} after Bonferroni’s correction. "
+            f"The clusters differ clearly in {names}"
+        )
+        found = [self.numbered(self._annotation_profile(columns))] if len(columns) else []
+        tested = tables.separation(tables.by_effect(every)[:MOST_VARIABLES])
+        found.append(self.numbered(replace(tested, caption="Tests of the other variables")))
+        yield _introduction(f"{text} ({in_words([f'Table {each.number}' for each in found])}).")
+        yield from found
+
+    def _annotation_profile(self, columns: Ints) -> Table:
+        features, members, hidden = self.tables.features, self.tables.partition.members, {}
+        for column in columns.tolist():
+            if title(features.names[column]) not in self.shown:
+                filled = np.bincount(members, ~np.isnan(features.values[:, column]), self.k + 1)[1:]
+                hidden[column] = filled < FEWEST_SUMMED_UP
+        table = self.tables.profile(columns, MOST_CATEGORIES, hidden)
+        if any(map(np.any, hidden.values())):
+            table = replace(
+                table, note=f"{table.note} A dash stands for fewer than {FEWEST_SUMMED_UP} cases."
+            )
+        return replace(table, caption=f"Other variables: {table.caption.lower()}")
+
+    def separation(self) -> Blocks:
+        has_widths = np.isfinite(self.score["silhouette"])
+        found = [*map(self.figure, ["biplot", *["silhouette"] * int(has_widths), "heatmap"])]
+        yield _introduction(f"Figures {found[0].number} to {found[-1].number} show how the clusters lie.")
+        yield from found
+
+    def stability(self) -> Blocks:
+        found, evidence = self.evidence.stability, self.evidence
         if isinstance(found, str):
             yield _not_computed(found)
             return
-        yield tag(
-            "p",
-            f"The method was run again on {found.describe_method()}. A cluster’s Jaccard similarity with its "
-            "closest match is 1 if it comes back whole; above 0.75 it counts as recovered, and at 0.5 or "
-            "less as dissolved.",
+        clusters = self.tables.clusters[:MOST_CLUSTERS]
+        table = self.numbered(stability_table(found, evidence, clusters, self.tables.noun))
+        yield _introduction(
+            f"The method was run again on {found.describe_method()} (Table {table.number}). A cluster’s",
+            "Jaccard similarity with its closest match is 1 if it comes back whole; above 0.75 it counts as",
+            "recovered, and at 0.5 or less as dissolved.",
         )
-        clusters = found.clusters
-        columns = {
-            "Mean Jaccard": clusters["jaccard"].map("{:.2f}".format, na_action="ignore"),
-            "Recovered": clusters["recovered"].map("{:.0%}".format, na_action="ignore"),
-            "Dissolved": clusters["dissolved"].map("{:.0%}".format, na_action="ignore"),
-            "Verdict": clusters["verdict"],
-        }
-        yield self.by_cluster("Stability of each cluster", pd.DataFrame(columns))
-        space, wavering, agreement = found.partition.space, found.wavering_positions, None
-        if self.evidence.sample:
-            index = self.evidence.sample_agreement
-            agreement = f"Its clusters match the whole table’s with an adjusted Rand index of {index:.2f}."
-        names = listed(map(str, space.names[wavering].tolist()), 10)
-        unsteady = f"Often in another cluster: {names}." if names else None
-        yield remark(self._sampling(), agreement, unsteady, *found.notes)
+        yield table
 
-    def profiles(self) -> Parts:
-        if not self.scene.space.variables:
-            yield _not_computed("These clusters come from precomputed distances, so they have no variables.")
-        elif not 1 <= self.partition.k <= MOST_CLUSTERS:
-            yield _not_computed(
-                f"Profiles show 1 to {MOST_CLUSTERS} clusters, and there are {self.partition.k:,}."
+    def checks(self) -> Blocks:
+        findings = self.evidence.findings
+        if isinstance(findings, str):
+            yield _not_computed(findings)
+            return
+        by_topic: dict[str, list[str]] = {}
+        for finding in findings:
+            by_topic.setdefault(finding.topic, []).append(finding.text)
+        for topic, texts in by_topic.items():
+            rest = len(texts) - MOST_FOR_TOPIC
+            lesser = f"There {'is' if rest == 1 else 'are'} {counted(rest, 'other such finding')}." * (
+                rest > 0
             )
-        else:
-            profile = Profile(self.partition, features_of(self.scene.space, "all"))
-            lines = min(len(profile.summary.labels), MOST_LINES)
-            yield self.figure("differences", f"{110 + 22 * lines}px")
-            yield from self._profile_tables(profile)
+            yield Paragraph(sentences(*texts[:MOST_FOR_TOPIC], lesser), "item", f"{topic}.")
 
-    def _profile_tables(self, profile: Profile) -> Parts:
-        means, shares = profile.means.T.rename(index=title), profile.shares.T.map("{:.0%}".format)
-        shares.index = pd.Index([f"{title(name)} = {level}" for name, level in shares.index])
-        for caption, frame in (("Means", means), ("Shares of categories", shares)):
-            frame = frame.set_axis(self.labels(frame.columns), axis=1)
-            for first in range(0, frame.shape[1] if len(frame) else 0, CLUSTERS_ACROSS):
-                yield table(caption, frame.iloc[:MOST_LINES, first : first + CLUSTERS_ACROSS])
-            if len(frame) > MOST_LINES:
-                yield remark(f"The first {MOST_LINES} of {len(frame):,}.")
+    def members(self) -> Blocks:
+        if (
+            self.space.n <= MOST_MEMBERS
+            and self.k <= MOST_CLUSTERS
+            and not is_numeric_dtype(self.space.names)
+        ):
+            yield self.numbered(self.tables.members())
 
-    def figures(self) -> Parts:
-        yield from map(self.figure, ("biplot", "silhouette", "heatmap"))
-        yield self.figure("parallel") if self.scene.space.variables else None
+    def details(self) -> Blocks:
+        space, tables = self.space, self.tables
+        if self.has_profiles and (spreads := tables.spreads(self.profiled)).rows:
+            yield self.numbered(spreads)
+        if not space.of_columns:
+            yield from self.members()
+        if space.preparation:
+            used, labels = space.choosable_columns, tables.labels.given
+
+            def entry(name: Hashable) -> str:
+                said = [each for each in (labels.get(name), space.left_out.get(name)) if each]
+                return title(name) + (f" ({'; '.join(said)})" if said else "")
+
+            for lead, is_used in (("Variables used.", True), ("Variables not used.", False)):
+                if names := [
+                    entry(name) for name in used if used[name] == is_used and name not in self.tabled
+                ]:
+                    yield Paragraph(f"{', '.join(names)}.", "note", lead)
+
+    def code(self, code: Callable[..., str] | None) -> Blocks:
+        if code:
+            written = attempt("Writing the code", lambda: Paragraph(code(shared=True).rstrip(), "code"))
+            if isinstance(written, str):
+                yield _not_computed(written)
+            else:
+                yield from (
+                    _introduction("With the table in df, this Python gives the same labels."),
+                    written,
+                )

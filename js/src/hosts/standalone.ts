@@ -31,8 +31,6 @@ interface Page {
   cuts: { cut: CutPayload; score: CutScore; answers: Answer[] }[];
 }
 
-const REPORT_WIDTH = 680;
-
 /** Views do without these, rather than complain. */
 const OPTIONAL = ["score", "tile", "matrix"];
 
@@ -98,7 +96,8 @@ async function showFigure(store: Store, element: HTMLElement): Promise<void> {
   const order = {
     build: VIEWS[element.dataset.figure as string],
     chosen: {},
-    width: REPORT_WIDTH,
+    width: Number(element.dataset.width),
+    height: Number(element.dataset.height) || null,
     caption: false,
   };
   const content = await figureOf(store, order).then(

@@ -136,7 +136,7 @@ export function exportMenu(context: Context): HTMLElement {
             statistics = on;
           }),
       ),
-      row("Share", file("Interactive page", "page"), file("Report", "report")),
+      row("Share", file("Interactive page", "page"), file("Report", "report"), file("Word report", "word")),
       row(
         "Keep",
         action("Copy as code", "Copy as code", copyCode),
