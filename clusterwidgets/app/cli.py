@@ -9,6 +9,7 @@ from typing import NoReturn
 from clusterwidgets.analysis.inputs.keywords import TABLE, own
 from clusterwidgets.analysis.methods.registry import KEYWORDS
 from clusterwidgets.app.flags import add_flags, as_flag, given
+from clusterwidgets.app.outputs import Outputs, add_output_flags
 from clusterwidgets.app.run import label_file
 from clusterwidgets.app.upload import DEFAULT_LIMIT_MB
 from clusterwidgets.data.reading.options import FORMATS, READING
@@ -54,9 +55,8 @@ def run_parser() -> Parser:
     )
     add = parser.add_argument
     add("file", metavar="FILE", help=f"a {FORMATS} file")
-    add("--out", metavar="FILE", help="a .csv, .xlsx or .sav file; by default, CSV on standard output")
-    add("--statistics", action="store_true", help="add each row's silhouette and distance to its centre")
     add("--quiet", action="store_true", help="print no summary")
+    add_output_flags(parser.add_argument_group("what to write"))
     for title, keywords in (
         ("the method", own(KEYWORDS)),
         ("the table", TABLE),
@@ -70,7 +70,7 @@ def _run(words: Sequence[str]) -> None:
     arguments = run_parser().parse_args(words)
     reading, clustering = given(arguments, READING), given(arguments, KEYWORDS)
     with warnings.catch_warnings(record=True) as caught:
-        summary = label_file(arguments.file, arguments.out, reading, clustering, arguments.statistics)
+        summary = label_file(arguments.file, reading, clustering, Outputs.of(arguments))
     for warning in dict.fromkeys(" ".join(str(each.message).split()) for each in caught):
         if arguments.quiet or warning not in summary:
             print(f"clusterwidgets: {warning}", file=sys.stderr)

@@ -14,22 +14,20 @@ from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.app.flags import NOTHING, column_named, for_table
 from clusterwidgets.app.opening import open_table
-from clusterwidgets.data.messages import quoted
+from clusterwidgets.app.outputs import Outputs
 from clusterwidgets.data.reading.source import existing_file
 from clusterwidgets.data.refusals import inapplicable
-from clusterwidgets.data.writing import format_of
-from clusterwidgets.export.table import WRITERS, save_table, table_bytes
+from clusterwidgets.export.table import table_bytes
 from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.scores import quick_table
 
 Keywords = dict[str, Any]
 
 
-def label_file(file: str, out: str | None, reading: Keywords, clustering: Keywords, statistics: bool) -> str:
-    """Write the labelled table, and return a summary of what was done."""
+def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outputs) -> str:
+    """Write the labelled table or the other files, and return a summary of what was done."""
     source = existing_file(file)
-    if out is not None:
-        _require_writable(Path(out).expanduser(), source)
+    outputs.require_writable(source)
     if {"k", "height"} <= clustering.keys():
         raise ValueError("Give --k or --height, not both.")
     table, label = _read(source, reading)
@@ -37,24 +35,15 @@ def label_file(file: str, out: str | None, reading: Keywords, clustering: Keywor
     rows = table.get(label, table.index)
     keywords = {name: for_table(name, value, table, rows) for name, value in clustering.items()}
     partition = _cluster(table, {"label": label, **keywords})
-    if out is None:
-        sys.stdout.buffer.write(
-            table_bytes(partition, "csv", statistics=statistics).removeprefix(b"\xef\xbb\xbf")
-        )
-        sys.stdout.buffer.flush()
+    partition.names = outputs.names
+    if outputs.out:
+        outputs.write(partition)
     else:
-        save_table(partition, out, statistics=statistics)
+        content = table_bytes(partition, "csv", statistics=outputs.statistics)
+        sys.stdout.buffer.write(content.removeprefix(b"\xef\xbb\xbf"))
+        sys.stdout.buffer.flush()
     summary = [*table.attrs["notes"], repr(partition), str(structure_of(partition.space))]
-    return "\n".join([*summary, *([f"Wrote {out}."] if out else [])])
-
-
-def _require_writable(target: Path, source: Path) -> None:
-    """Said before the work, not after it."""
-    if target.exists() and target.samefile(source):
-        raise ValueError(f"{quoted(str(target))} is the input file. Give --out another name.")
-    format_of(target, WRITERS)
-    if not target.resolve().parent.is_dir():
-        raise ValueError(f"There is no folder {quoted(str(target.resolve().parent))}. Create it first.")
+    return "\n".join([*summary, *(f"Wrote {path}." for path in outputs.out)])
 
 
 def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | None]:

@@ -8,6 +8,7 @@ from scipy.stats import f_oneway, zscore
 from widgets.wire import ask
 
 import clusterwidgets as cw
+from clusterwidgets.app.outputs import Outputs
 from clusterwidgets.app.run import label_file
 
 RANDOM = np.random.default_rng(0)
@@ -100,7 +101,7 @@ def test_the_screen_the_report_and_the_command_line_agree(table, tmp_path):
     assert f"compared k = 2 to {len(vote['votes']) + 1}" in report
     assert vote["structure"]["evidence"] in ex.save_html(tmp_path / "page.html").read_text()
     table.to_csv(tmp_path / "table.csv")
-    assert verdict in label_file(str(tmp_path / "table.csv"), str(tmp_path / "out.csv"), {}, {}, False)
+    assert verdict in label_file(str(tmp_path / "table.csv"), {}, {}, Outputs([str(tmp_path / "out.csv")]))
 
 
 def test_six_groups_in_a_hundred_thousand_rows_open_on_six():

@@ -2,9 +2,12 @@ import io
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import docx
 import pandas as pd
 import pytest
+from PIL import Image
 from reference import by_first_appearance
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
@@ -181,3 +184,41 @@ def test_rows_that_are_named_by_numbers_can_be_typed(tmp_path):
         == 0
     )
     assert pd.read_csv(out).query("cluster.isna()")["id"].tolist() == [105]
+
+
+def test_one_run_writes_a_workbook_reports_figures_and_the_analysis(run, file, monkeypatch):
+    monkeypatch.chdir(file.parent)
+    outs = [f"--out={name}" for name in ("a.xlsx", "a.docx", "a.html", "tree.svg", "map.png", "a.cw")]
+    figures = ["--view", "dendrogram", "--view", "biplot", "--size", "800x400"]
+    run(file, "--k", 2, "--names", "Calm", "Rough", "--title", "Crime", "--code", *outs, *figures)
+    assert pd.read_excel("a.xlsx", "Sizes", header=1, engine="openpyxl")["Cluster"].tolist() == [
+        "1 Calm",
+        "2 Rough",
+        "All",
+    ]
+    text = [paragraph.text for paragraph in docx.Document("a.docx").paragraphs]
+    assert text[:2] == ["Crime", "arrests.csv"]
+    assert "tree.cut(k=2)" in text[-1]
+    assert "2 Rough" in Path("a.html").read_text("utf-8")
+    tree = Path("tree.svg").read_text("utf-8")
+    assert all(part in tree for part in ('width="800" height="400"', "Dendrogram", "Rough"))
+    with Image.open("map.png") as picture:
+        assert picture.width == pytest.approx(2 * picture.height, abs=2)
+    assert cw.load("a.cw").names == {1: "Calm", 2: "Rough"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--title Crime", "--title needs a file such as --out report.docx"),
+        ("--out a.csv --view biplot", "--view needs a file"),
+        ("--out a.svg --view biplot --view heatmap", "once for each"),
+        ("--out a.svg --view biplt", "Did you mean 'biplot'"),
+        ("--out a.svg --size wide", "write 900x500"),
+        ("--out a.csv --k 3 --names A B", "names"),
+    ],
+)
+def test_a_slip_in_what_to_write_is_named_and_leaves_no_file(refusal, file, monkeypatch, flags, cause):
+    monkeypatch.chdir(file.parent)
+    assert cause in refusal("run", file, *flags.split())
+    assert [*file.parent.iterdir()] == [file]
