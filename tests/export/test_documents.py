@@ -215,6 +215,23 @@ def test_clusters_of_questions_are_listed_and_not_profiled_by_respondent(survey,
     assert not re.search(r"Column \d|Profiles", html)
 
 
+def test_embedded_texts_are_described_by_their_words_and_not_quoted(tmp_path):
+    topics = np.arange(60) % 2
+    vectors = np.random.default_rng(0).normal(size=(60, 128)) + 9 * np.eye(2, 128)[topics]
+    texts = [
+        f"The {('parcel came late', 'refund was slow')[topic]}, says note {n}"
+        for n, topic in enumerate(topics)
+    ]
+    ex = cw.explore(pd.DataFrame({"review": texts, "embedding": [*vectors]}), k=2, label=False)
+    html = body_of(ex.report(tmp_path / "a.html"))
+    assert all(
+        part in html for part in ("parcel", "refund", "Vector of 128 numbers", "60 rows and 2 columns")
+    )
+    assert "says note" not in html
+    assert "embedding[" not in html.split("data checks")[0]
+    assert "parcel" in str(lines(openpyxl.load_workbook(ex.save_table(tmp_path / "a.xlsx")), "Sizes"))
+
+
 def test_the_files_name_is_saved_but_not_given_to_a_longer_table(ex, survey, tmp_path):
     def first_sentence(part):
         return openpyxl.load_workbook(io.BytesIO(table_bytes(part, "xlsx")))["Method"]["A2"].value

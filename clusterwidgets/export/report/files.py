@@ -42,6 +42,7 @@ def report_bytes(
     report.shown = {*report.shown, *picture["strips"]}
     if format != "docx":
         data = page_data(scene, [shown], picture, ["dendrogram"])
+        report.score = data["cuts"][0]["score"]
         return html_document(heading, "report", html_of(report.blocks(code)), data).encode(errors="replace")
     if not (find_spec("docx") and can_draw()):
         raise ImportError(

@@ -8,6 +8,7 @@ from clusterwidgets.data.case_weights import describe_case_weights
 from clusterwidgets.data.gaps import TREATED
 from clusterwidgets.data.messages import counted
 from clusterwidgets.data.originals.original import file_name
+from clusterwidgets.data.vectors import without_parts
 from clusterwidgets.export.report.blocks import in_words
 from clusterwidgets.export.report.evidence import Evidence
 from clusterwidgets.export.report.variables import Labels
@@ -24,7 +25,7 @@ def source_of(space: Space) -> str:
 
 
 def data_sentences(space: Space) -> list[str]:
-    table, source = space.table, source_of(space)
+    table, source = without_parts(space.table), source_of(space)
     sample = f", a sample of {whole:,}," if (whole := table.attrs.get(SAMPLED_FROM)) else ""
     origin = f"The data come from {source}, and have" if source else "The data have"
     return [f"{origin} {counted(len(table), 'row')}{sample} and {counted(table.shape[1], 'column')}."]

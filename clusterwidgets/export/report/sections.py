@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from pandas.api.types import is_numeric_dtype
@@ -20,7 +20,7 @@ from clusterwidgets.export.report.evidence import Evidence, attempt
 from clusterwidgets.export.report.evidence_tables import fit_table, stability_table, votes_table
 from clusterwidgets.export.report.methods import data_sentences, method_sentences, notes_on, source_of
 from clusterwidgets.export.report.tables import Tables
-from clusterwidgets.export.report.variables import variables_table
+from clusterwidgets.export.report.variables import columns_of, variables_table
 from clusterwidgets.export.sharing import narrowed, seen_in
 from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.scores import score_partition
@@ -73,11 +73,17 @@ class Report:
         self.scene, self.space, self.k, self.named = scene, scene.space, partition.k, named
         allowed = {*map(title, self.space.describing_columns)} if named is None else named
         self.tables = Tables(seen_in(narrowed(self.space, allowed), partition), names, colors)
-        self.evidence, self.score = Evidence(partition), score_partition(scene, partition, exact=False)
+        self.evidence = Evidence(partition)
         self.has_profiles = self.tables.can_profile and 1 <= self.k <= MOST_CLUSTERS
-        self.counts = Counter[type]()
+        # An embedding's dimensions mean nothing singly. Its texts' words describe the clusters.
+        self.profiles_variables = self.has_profiles and self.space.texts is None
+        self.columns, self.counts = columns_of(self.space), Counter[type]()
         # The annotations whose rows are on show in a figure, or may be.
         self.shown: Collection[str] = named or ()
+
+    @cached_property
+    def score(self) -> dict[str, Any]:
+        return score_partition(self.scene, self.evidence.partition, exact=False)
 
     @cached_property
     def separating(self) -> Ints:
@@ -147,7 +153,7 @@ class Report:
         sizes = self.numbered(tables.sizes(MOST_CLUSTERS))
         found = counted(self.k, "cluster") + (f", with {noise:,} set aside as noise" if noise else "")
         text = [f"The {counted(self.space.n, tables.noun)} were divided into {found} (Table {sizes.number})."]
-        if self.has_profiles and self.k > 1 and len(tables.variables) > 3:
+        if self.profiles_variables and self.k > 1 and len(tables.variables) > 3:
             text.append(f"The clusters differ most in {self.worded(tables.by_effect(tables.variables)[:3])}.")
         if np.isfinite(mean):
             about = "about " if self.score["scored"] < self.space.n else ""
@@ -160,7 +166,7 @@ class Report:
     @cached_property
     def tabled(self) -> Collection[Hashable]:
         """The columns in the table of variables: all, or the used ones, or none."""
-        columns = self.space.choosable_columns if self.space.preparation else {}
+        columns = self.columns
         used = [name for name in columns if columns[name]]
         return next((some for some in (columns, used) if len(some) <= MOST_TABLED), [])
 
@@ -171,7 +177,7 @@ class Report:
         )
         if table:
             text.append(f"Table {table.number} lists the variables.")
-        if space.preparation and len(self.tabled) < len(space.kinds):
+        if len(self.tabled) < len(self.columns):
             text.append(f"The appendix names {'those that were not used' if table else 'every variable'}.")
         yield from (_introduction(*text), table) if table else [Paragraph(sentences(*text))]
 
@@ -207,8 +213,8 @@ class Report:
         if not self.space.variables:
             yield _not_computed("These clusters come from precomputed distances, so they have no variables.")
             return
-        if not self.has_profiles:
-            if self.tables.can_profile:
+        if not self.profiles_variables:
+            if self.tables.can_profile and not self.has_profiles:
                 yield _not_computed(f"Profiles show 1 to {MOST_CLUSTERS} clusters, and there are {self.k:,}.")
             return
         columns, count = self.profiled, len(self.space.variables)
@@ -304,12 +310,12 @@ class Report:
 
     def details(self) -> Blocks:
         space, tables = self.space, self.tables
-        if self.has_profiles and (spreads := tables.spreads(self.profiled)).rows:
+        if self.profiles_variables and (spreads := tables.spreads(self.profiled)).rows:
             yield self.numbered(spreads)
-        if not space.of_columns:
+        if not space.of_columns and space.texts is None:
             yield from self.members()
         if space.preparation:
-            used, labels = space.choosable_columns, tables.labels.given
+            used, labels = self.columns, tables.labels.given
 
             def entry(name: Hashable) -> str:
                 said = [each for each in (labels.get(name), space.left_out.get(name)) if each]

@@ -10,6 +10,7 @@ import numpy as np
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.binning import brief
 from clusterwidgets.data.messages import title
+from clusterwidgets.data.vectors import parts_among
 from clusterwidgets.export.report.blocks import Table, cells
 
 TYPES = {"numeric": "Number", "ordinal": "Ordered", "nominal": "Category", "binary": "Yes or no"}
@@ -51,18 +52,27 @@ class Labels:
         return "; ".join(f"{brief(code)}\xa0=\xa0{text}" for code, text in steps)
 
 
+def columns_of(space: Space) -> dict[Hashable, bool]:
+    """The user's own columns, so a vector for its parts, and whether each was clustered on."""
+    columns = space.choosable_columns if space.preparation else {}
+    for holder, parts in parts_among(space.table).items() if columns else ():
+        columns[holder] = max([columns.pop(part) for part in parts])
+    return columns
+
+
 def variables_table(space: Space, scales: Mapping[Hashable, str], names: Iterable[Hashable]) -> Table:
     """`scales` are those of the columns that are averaged."""
     labels, steps, first = Labels(space), space.preparation, dict[str, Hashable]()
-    used = set(steps.variables if steps else ())
+    used, vectors = columns_of(space), parts_among(space.table)
     weights = (
         {} if not steps or steps.weights is None else dict(zip(steps.variables, steps.weights, strict=True))
     )
     rows = []
     for name in names:
-        kind, scale = space.kinds[name], scales.get(name, "")
-        if steps and name in used:
-            weight = [f"weight {weights[name]:g}"] if weights else []
+        kind = f"vector of {len(vectors[name]):,} numbers" if name in vectors else space.kinds[name]
+        scale = scales.get(name, "")
+        if steps and used[name]:
+            weight = [f"weight {weights[name]:g}"] if name in weights else []
             use = ", ".join(["Yes", *steps.derivation.describe([name]), *weight])
         else:
             use = f"No: {space.left_out.get(name) or 'it names the rows'}"

@@ -28,7 +28,7 @@ from clusterwidgets.export.report.blocks import (
 from clusterwidgets.export.report.layout import width_of
 from clusterwidgets.export.report.methods import data_sentences, method_sentences, notes_on
 from clusterwidgets.export.report.tables import Tables
-from clusterwidgets.export.report.variables import variables_table
+from clusterwidgets.export.report.variables import columns_of, variables_table
 
 MOST_CLUSTERS, MOST_CATEGORIES, MOST_CROSSED = 1000, 50, 100
 # Of more means than this, those of the variables that separate the clusters most are given.
@@ -72,7 +72,7 @@ def _sheets(tables: Tables, silhouettes: pd.Series | None) -> Mapping[str, list[
     mean = np.nan if silhouettes is None else silhouettes.mean()
     method = [*data_sentences(space), *method_sentences(partition, mean, space.n), *notes]
     sheets[METHOD_SHEET] = [Table("Method", [], [*map(cells, method)])]
-    sheets["Variables"] = [variables_table(space, tables.scales, space.kinds if space.preparation else ())]
+    sheets["Variables"] = [variables_table(space, tables.scales, columns_of(space))]
     return sheets
 
 
