@@ -66,6 +66,10 @@ def further_columns(scene: Scene) -> list[str]:
     return [*map(title, [*([] if space.roles.text is None else [space.roles.text]), *places_in(space)])]
 
 
+def open_tab(display: Mapping[str, Any]) -> str | None:
+    return display.get("views", {}).get("explorer", {}).get("page")
+
+
 def shows_map(scene: Scene, further: Collection[str]) -> bool:
     places = places_in(scene.space)
     return bool(places) and all(title(name) in further or name in scene.space.variables for name in places)
@@ -79,8 +83,8 @@ def shown_annotations(scene: Scene, display: Mapping[str, Any], wanted: Iterable
     offered = {each["name"]: each["simple"] for each in scene.packed["json"]["annotations"]}
     known = {*offered, *finding.colorable_columns(scene)}
     color_by, strips = display.get("colorBy"), display.get("strips")
-    map_is_open = display.get("views", {}).get("explorer", {}).get("page") == "map"
-    further = [*map(title, places_in(scene.space))] if map_is_open else []
+    further = [*map(title, places_in(scene.space))] if open_tab(display) == "map" else []
+    further = further_columns(scene) if display.get("sharesMore") else further
     if wanted is not None:
         further = [*map(title, [wanted] if isinstance(wanted, str) else wanted)]
         for name in further:

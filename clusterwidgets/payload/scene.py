@@ -141,6 +141,10 @@ class Scene:
         return series_in(self.space, VARIABLE_CELLS // self.shown)
 
     @property
+    def is_series(self) -> bool:
+        return self._series is not None
+
+    @property
     def shown_variables(self) -> Ints:
         return self._series[0] if self._series else self.telling_variables(MOST_VARIABLES)
 

@@ -1,7 +1,7 @@
 """What the explorer shows, as files and as answers to its views."""
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +80,9 @@ class Snapshot:
                 state.partition, kind, state.names, statistics=arguments["statistics"], colors=state.colors
             )
         else:
-            file, content = FILE_NAMES[kind], getattr(self, kind)()
+            display = {**state.display, "sharesMore": arguments.get("more", False)}
+            maker = replace(self, state=replace(state, display=display)) if kind != "analysis" else self
+            file, content = FILE_NAMES[kind], getattr(maker, kind)()
         return {"name": file, "content": np.frombuffer(content, np.uint8)}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from browser.axe import violations
 from browser.hosts import eventually
-from browser.test_export import offline  # noqa: F401
+from browser.test_export import download, offline, open_menu  # noqa: F401
 from PIL import ImageColor
 from playwright.sync_api import expect
 
@@ -24,7 +24,8 @@ ex = cw.explore(df, k=2)
 CURVES = """
 rng = np.random.default_rng(0)
 slope, level = np.tile([1, -1], 20), np.repeat([0, 100], 20)
-df = pd.DataFrame(level[:, None] + np.outer(slope, range(8)) + rng.normal(0, 0.2, (40, 8)), columns=range(2000, 2008))
+values = level[:, None] + np.outer(slope, range(8)) + rng.normal(0, 0.2, (40, 8))
+df = pd.DataFrame(values, columns=range(2000, 2008))
 ex = cw.explore(df, k=2)
 """
 
@@ -121,7 +122,8 @@ def test_curves_cluster_by_shape_in_one_click_and_turn_into_axes(screen):
 def test_a_text_shows_under_the_pointer_and_in_the_profiles(screen):
     screen.show(f"""
 side = np.arange(40) % 2
-texts = [f"{{['lost parcel', 'broken screen'][each]}} number {{row}} {MARKUP}" for row, each in enumerate(side)]
+topics = ["lost parcel", "broken screen"]
+texts = [f"{{topics[each]}} number {{row}} {MARKUP}" for row, each in enumerate(side)]
 vectors = 5 * side[:, None] + np.random.default_rng(0).normal(size=(40, 12))
 ex = cw.explore(pd.DataFrame({{"text": texts, "vector": list(vectors)}}), k=2)
 """)
@@ -132,10 +134,15 @@ ex = cw.explore(pd.DataFrame({{"text": texts, "vector": list(vectors)}}), k=2)
     expect(screen.view("descriptions")).to_contain_text("lost, parcel")
     expect(screen.view("descriptions").locator("p")).to_have_count(6)
     assert screen.page.locator(".cw img, [data-view=differences]").count() == 0
+    assert b"number 7" not in download(screen.page, "Interactive page")
+    open_menu(screen.page)
+    screen.page.get_by_label("With the texts").check()
+    assert b"number 7" in download(screen.page, "Interactive page")
 
 
 def test_stepping_through_the_merges(screen):
-    made = "ex = cw.explore(pd.DataFrame({'x': [0, 1, 4, 10]}, list('ABCD')), method='average', standardize='none')"
+    made = "df = pd.DataFrame({'x': [0, 1, 4, 10]}, list('ABCD'))"
+    made += "; ex = cw.explore(df, method='average', standardize='none')"
     screen.show(f"{made}; v = cw.StepByStep(ex)", "v")
     view = screen.view("steps")
     expect(view).to_contain_text("The least cell is d(A, B) = 1")

@@ -95,3 +95,9 @@ def test_a_shared_page_holds_places_only_if_they_are_asked_for(tmp_path):
     assert holds(annotations=[]) == (False, False, False)
     assert holds(annotations=["lat", "lon"]) == (True, True, False)
     assert not holds()[0]
+
+
+def test_a_report_has_a_map_only_if_the_places_are_asked_for(tmp_path):
+    ex = explored(towns())
+    assert 'data-figure="map"' not in ex.report(tmp_path / "a.html").read_text()
+    assert 'data-figure="map"' in ex.report(tmp_path / "a.html", annotations=["lat", "lon"]).read_text()

@@ -7,7 +7,15 @@ from typing import Any
 
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.export.figures import Easel, can_draw
-from clusterwidgets.export.page import Message, Shown, html_document, page_data, shown_annotations
+from clusterwidgets.export.page import (
+    Message,
+    Shown,
+    further_columns,
+    html_document,
+    open_tab,
+    page_data,
+    shown_annotations,
+)
 from clusterwidgets.export.report.evidence import attempt
 from clusterwidgets.export.report.html import html_of
 from clusterwidgets.export.report.sections import Report
@@ -29,8 +37,11 @@ def report_bytes(
     code: Callable[..., str] | None,
 ) -> bytes:
     named = None if annotations is None else _named(scene, annotations)
+    further = shown_annotations(scene, display, named)["further"]
     scene = _with_each_k(scene)
-    report = Report(scene, shown.partition, names, colors, named)
+    report = Report(scene, shown.partition, names, colors, named, _withheld(scene, display), further)
+    if (tab := open_tab(display)) in ("rows", "steps"):
+        report.also = [tab]
     scene.titles = report.figure_titles
     picture: Message = {
         **display,
@@ -38,10 +49,11 @@ def report_bytes(
         "colorBy": None,
         "zoom": None,
         "views": {},
+        "further": further,
     }
     report.shown = {*report.shown, *picture["strips"]}
     if format != "docx":
-        data = page_data(scene, [shown], picture, ["dendrogram"])
+        data = page_data(scene, [shown], picture, ["dendrogram", "map", *report.also])
         report.score = data["cuts"][0]["score"]
         return html_document(heading, "report", html_of(report.blocks(code)), data).encode(errors="replace")
     if not (find_spec("docx") and can_draw()):
@@ -56,7 +68,7 @@ def report_bytes(
 
 
 def _named(scene: Scene, annotations: Any) -> list[str]:
-    known = [*map(title, scene.space.describing_columns)]
+    known = [*map(title, scene.space.describing_columns), *further_columns(scene)]
     named = [*map(title, [annotations] if isinstance(annotations, str) else annotations)]
     for name in named:
         if name not in known:
@@ -67,9 +79,20 @@ def _named(scene: Scene, annotations: Any) -> list[str]:
     return named
 
 
+def _withheld(scene: Scene, display: Mapping[str, Any]) -> set[str]:
+    """What is not profiled unless it is named: texts, places, and the strips that the user has taken off."""
+    usual, chosen = (shown_annotations(scene, each, None)["strips"] for each in ({}, display))
+    return {*further_columns(scene), *(name for name in usual if name not in chosen)}
+
+
 def _strips(report: Report, display: Mapping[str, Any]) -> list[str]:
     """Those that were asked for or chosen on screen; of the usual ones, only those that tell something."""
-    strips = display.get("strips") if report.named is None else [*report.named]
+    further = further_columns(report.scene)
+    strips = (
+        display.get("strips")
+        if report.named is None
+        else [name for name in report.named if name not in further]
+    )
     found = shown_annotations(report.scene, {"strips": strips}, None)["strips"]
     if strips is not None or not report.has_profiles:
         return found

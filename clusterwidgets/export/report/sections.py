@@ -15,6 +15,7 @@ from clusterwidgets.analysis.describing.importance import ALPHA
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.messages import counted, title
 from clusterwidgets.engine.arrays import Ints
+from clusterwidgets.export.page import shows_map
 from clusterwidgets.export.report.blocks import Block, Figure, Heading, Paragraph, Table, in_words, sentences
 from clusterwidgets.export.report.evidence import Evidence, attempt
 from clusterwidgets.export.report.evidence_tables import fit_table, stability_table, votes_table
@@ -48,6 +49,10 @@ FIGURES = {
     "silhouette": "Silhouette widths. Near 1 a member is well inside its cluster; below 0, nearer another.",
     "heatmap": "Distances between all pairs, with the clusters outlined.",
     "parallel": "Every member and each cluster’s mean across the variables, in original units.",
+    "curves": "Every member as a curve, with each cluster’s mean and the band that holds its middle half.",
+    "map": "Where the clusters lie.",
+    "rows": "The first rows, with their clusters.",
+    "steps": "The first merge, and how it changes the distances.",
 }
 
 
@@ -69,9 +74,16 @@ class Report:
         names: Mapping[int, str],
         colors: Mapping[int, str],
         named: Collection[str] | None,
+        withheld: Collection[str],
+        further: Collection[str],
     ) -> None:
         self.scene, self.space, self.k, self.named = scene, scene.space, partition.k, named
-        allowed = {*map(title, self.space.describing_columns)} if named is None else named
+        allowed = (
+            {*map(title, self.space.describing_columns)}.difference(withheld) if named is None else named
+        )
+        self.further = further
+        # Views of the explorer that go into the appendix.
+        self.also: list[str] = []
         self.tables = Tables(seen_in(narrowed(self.space, allowed), partition), names, colors)
         self.evidence = Evidence(partition)
         self.has_profiles = self.tables.can_profile and 1 <= self.k <= MOST_CLUSTERS
@@ -126,8 +138,8 @@ class Report:
             titles if all(len(titles.get(name, "")) <= LONGEST_LABEL for name in self.space.variables) else {}
         )
 
-    def figure(self, view: str) -> Figure:
-        partition, text = self.tables.partition, FIGURES[view]
+    def figure(self, view: str, kind: str | None = None) -> Figure:
+        partition, text = self.tables.partition, FIGURES[kind or view]
         if view == "dendrogram" and self.scene.outline.kind == "flat":
             text = FIGURES.get(partition.family or "") or FIGURES["each k" if partition.takes_k else "flat"]
         has_axes = view == "parallel" or (view == "biplot" and self.scene.components.loadings is not None)
@@ -135,7 +147,9 @@ class Report:
             text += " Variables go by their short names."
         if self.scene.shown < self.scene.n:
             text += f" Drawn from a random sample of {self.scene.shown:,} rows."
-        if self.space.n <= NAMED_ROWS and view in ("dendrogram", "heatmap"):
+        if view in ("map", "rows", "steps") or (
+            self.space.n <= NAMED_ROWS and view in ("dendrogram", "heatmap")
+        ):
             return self.numbered(Figure(view, text, USUAL_SIZE[0], None))
         width, height = SIZES.get(view, USUAL_SIZE)
         letters = sum(
@@ -213,6 +227,8 @@ class Report:
         if not self.space.variables:
             yield _not_computed("These clusters come from precomputed distances, so they have no variables.")
             return
+        if self.has_profiles and self.space.texts is not None:
+            yield self.numbered(self.tables.words(narrowed(self.space, self.further)))
         if not self.profiles_variables:
             if self.tables.can_profile and not self.has_profiles:
                 yield _not_computed(f"Profiles show 1 to {MOST_CLUSTERS} clusters, and there are {self.k:,}.")
@@ -230,7 +246,9 @@ class Report:
         yield _introduction(text)
         yield from found
         # Lines between categories would lie on top of each other.
-        if 1 < count <= MOST_AXES and min(self.tables.features.levels, default=count) >= count:
+        if self.scene.is_series:
+            yield self.figure("parallel", "curves")
+        elif 1 < count <= MOST_AXES and min(self.tables.features.levels, default=count) >= count:
             yield self.figure("parallel")
 
     def annotations(self) -> Blocks:
@@ -267,7 +285,8 @@ class Report:
 
     def separation(self) -> Blocks:
         has_widths = np.isfinite(self.score["silhouette"])
-        found = [*map(self.figure, ["biplot", *["silhouette"] * int(has_widths), "heatmap"])]
+        places = ["map"] * shows_map(self.scene, self.further)
+        found = [*map(self.figure, [*places, "biplot", *["silhouette"] * int(has_widths), "heatmap"])]
         yield _introduction(f"Figures {found[0].number} to {found[-1].number} show how the clusters lie.")
         yield from found
 
@@ -310,6 +329,7 @@ class Report:
 
     def details(self) -> Blocks:
         space, tables = self.space, self.tables
+        yield from map(self.figure, self.also)
         if self.profiles_variables and (spreads := tables.spreads(self.profiled)).rows:
             yield self.numbered(spreads)
         if not space.of_columns and space.texts is None:

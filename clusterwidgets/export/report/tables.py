@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from textwrap import shorten
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from clusterwidgets.analysis.describing.features import Features, features_of, g
 from clusterwidgets.analysis.describing.importance import importance_table
 from clusterwidgets.analysis.describing.profile import Profile
 from clusterwidgets.analysis.describing.summary import MARKED, SLIGHT, category_lines
+from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.binning import brief
 from clusterwidgets.engine.arrays import Floats, Ints
@@ -31,6 +33,7 @@ from clusterwidgets.export.report.blocks import (
     sentences,
 )
 from clusterwidgets.export.report.variables import Labels
+from clusterwidgets.export.sharing import seen_in
 from clusterwidgets.payload.palette import cluster_color
 
 # The shades of a mean, by the standard deviations that it lies from the overall one.
@@ -132,6 +135,18 @@ class Tables:
         found = self.features.take(self.variables)
         worded = pd.Index([*map(self.labels.in_a_sentence, found.names)])
         return Profile(self.partition, replace(found, names=worded)).describe().tolist()
+
+    def words(self, shown: Space) -> Table:
+        """Of embedded texts, which are quoted if they are on show."""
+        profile = seen_in(shown, self.partition).profile("variables")
+        rows = [
+            [cluster, Cell(", ".join(words))]
+            for cluster, words in zip(self.clusters, profile.words, strict=True)
+        ]
+        for row, texts in zip(rows, profile.texts if shown.shows_texts else (), strict=False):
+            row.append(Cell(" ".join(f"“{shorten(text, 200, placeholder='…')}”" for text in texts)))
+        head = cells("Cluster", "Distinctive words", *["Most typical texts"] * shown.shows_texts)
+        return Table("The clusters in words", head, rows)
 
     def members(self) -> Table:
         names = self.space.names[self.space.rows]

@@ -11,6 +11,11 @@ import type { Store } from "../../model/store";
 
 /** As in `export/table.py`. */
 const SILHOUETTE_ROWS = 20_000;
+const SHARED = [
+  ["Interactive page", "page"],
+  ["Report", "report"],
+  ["Word report", "word"],
+];
 
 function row(label: string, ...controls: (HTMLElement | false)[]): HTMLElement {
   const attributes = { class: "cw-export-row", role: "group", "aria-label": label };
@@ -45,6 +50,7 @@ export function exportMenu(context: Context): HTMLElement {
   let chosen: HTMLElement | undefined;
   let dark = false;
   let statistics = false;
+  let more = false;
 
   /** `work` returns what to say when it is done. */
   const action = (text: string, label: string, work: () => Promise<string>) =>
@@ -124,6 +130,8 @@ export function exportMenu(context: Context): HTMLElement {
 
   function rowsFromPython(): HTMLElement[] {
     const large = store.scene.n > SILHOUETTE_ROWS;
+    const { hasTexts, hasPlaces } = store.scene.payload;
+    const further = [hasTexts && "texts", hasPlaces && "places"].filter(Boolean).join(" and ");
     const args = () => ({ statistics: statistics || !large });
     return [
       row(
@@ -136,7 +144,14 @@ export function exportMenu(context: Context): HTMLElement {
             statistics = on;
           }),
       ),
-      row("Share", file("Interactive page", "page"), file("Report", "report"), file("Word report", "word")),
+      row(
+        "Share",
+        ...SHARED.map(([text, kind]) => file(text, kind, () => ({ more }))),
+        further !== "" &&
+          checkbox(`With the ${further}`, more, (on) => {
+            more = on;
+          }),
+      ),
       row(
         "Keep",
         action("Copy as code", "Copy as code", copyCode),
