@@ -91,7 +91,7 @@ def measures(space: Space) -> list[Measure]:
     numbers = _as_numbers(space)
     mostly_binary = len(_taken(space, "binary")) >= max(len(space.preparation.variables) / 2, 2)
     n, width = numbers.shape
-    whole = not (np.abs(numbers - np.rint(numbers)) > 0).any()
+    whole = not any((np.abs(some - np.rint(some)) > 0).any() for some in (numbers[:1], numbers))
     requirements = {each for measure in MEASURES if not measure.on_globe for each in measure.requires}
     broken = {requirement for requirement in requirements if width and requirement.broken(numbers).any()}
 
@@ -119,8 +119,9 @@ def transforms(space: Space) -> list[Any]:
     """The rungs that every numeric variable can take, starting with none."""
     assert space.preparation is not None
     is_number = [space.kinds[name] == "numeric" for name in space.preparation.variables]
-    values = (space.values.T if space.of_columns else space.values)[:, is_number]
-    least, greatest = np.fmin.reduce(values, None, initial=np.inf), np.fmax.reduce(values, None, initial=0)
+    values = space.values.T if space.of_columns else space.values
+    least = np.fmin.reduce(np.fmin.reduce(values)[is_number], initial=np.inf)
+    greatest = np.fmax.reduce(np.fmax.reduce(values)[is_number], initial=0)
     unchanged, *rungs = (
         rung
         for rung in TRANSFORMS

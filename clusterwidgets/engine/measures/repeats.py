@@ -5,22 +5,28 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from clusterwidgets.engine.arrays import Floats, Ints, sampled_rows
+from clusterwidgets.engine.arrays import Floats, Ints, Rows, sampled_rows
 from clusterwidgets.engine.measures.source import AsSquares, Distances, PointDistances
 from clusterwidgets.engine.runtime.threads import blocks
 
 # Up to this many rows, or with more than this share distinct, every row is measured.
 FEW_ROWS = 4_000
 MOSTLY_DISTINCT = 0.9
+# Cells hashed at a time, so that no copy of a large table is made.
+HASHED_CELLS = 50_000
 
 
 def first_equal_rows(points: Floats) -> Ints:
     """For each row, the first that equals it. A clash of hashes at worst leaves a duplicate unnoticed."""
-    # Adding zero turns -0.0 into 0.0. By their bits, gaps are equal too.
-    bits = (points + 0.0).view(np.uint64)
-    bits ^= bits >> np.uint64(32)
-    multipliers = np.random.default_rng(0).integers(2**63, size=points.shape[1], dtype=np.uint64)
-    hashes = bits @ (2 * multipliers + 1)
+
+    def bits(rows: Rows) -> np.ndarray:
+        # Adding zero turns -0.0 into 0.0. By their bits, gaps are equal too.
+        raw = (points[rows] + 0.0).view(np.uint64)
+        return raw ^ (raw >> np.uint64(32))
+
+    multipliers = 2 * np.random.default_rng(0).integers(2**63, size=points.shape[1], dtype=np.uint64) + 1
+    step = HASHED_CELLS // max(points.shape[1], 1)
+    hashes = np.concatenate([bits(rows) @ multipliers for rows in blocks(len(points), step)])
     first = np.arange(len(points))
     if np.diff(np.sort(hashes)).all():
         return first
@@ -28,7 +34,8 @@ def first_equal_rows(points: Floats) -> Ints:
     hashes = hashes[order]
     suspects = np.flatnonzero(hashes[1:] == hashes[:-1])
     is_new = np.ones(len(points), bool)
-    is_new[suspects + 1] = (bits.take(order[suspects], 0) != bits.take(order[suspects + 1], 0)).any(axis=1)
+    for some in map(suspects.__getitem__, blocks(len(suspects), step)):
+        is_new[some + 1] = (bits(order[some]) != bits(order[some + 1])).any(axis=1)
     first[order] = np.minimum.reduceat(order, np.flatnonzero(is_new))[np.cumsum(is_new) - 1]
     return first
 

@@ -24,6 +24,8 @@ TILE = 360
 KEPT_ITEMS = 5000
 # Below this many cells, items by variables, a metric's quick form would save nothing.
 QUICK_CELLS = 30_000
+# Beyond this many, a small block packs only its own points.
+PACKED_CELLS = 10_000_000
 
 
 class Distances(ABC):
@@ -109,8 +111,11 @@ class PointDistances(Distances):
     def block(self, rows: Rows, columns: Rows) -> Floats:
         if self._kept:
             return self._kept()[np.ix_(self.items[rows], self.items[columns])]
-        packed = self._packed()
-        block = self.metric.kernel(packed[rows], packed[columns])
+        if self.points.size > PACKED_CELLS and len(self.items[rows]) + len(self.items[columns]) < self.n / 16:
+            block = self.metric.between(self.points[rows], self.points[columns])
+        else:
+            packed = self._packed()
+            block = self.metric.kernel(packed[rows], packed[columns])
         if self.metric.irregular and block.size:
             self._settle(block, self.items[rows], self.items[columns])
         return block

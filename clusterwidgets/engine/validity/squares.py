@@ -179,6 +179,8 @@ def explained_shares(values: Floats, labels: Ints, k: int) -> Floats:
     if not k:
         return np.zeros(values.shape[1])
     centred = values - cluster_means(values, np.minimum(labels, 1), 1)
-    total = np.nansum(centred[labels > 0] ** 2, axis=0)
-    within = np.nansum((centred - cluster_means(centred, labels, k)[labels - 1])[labels > 0] ** 2, axis=0)
+    means, (total, within) = cluster_means(centred, labels, k), np.zeros((2, values.shape[1]))
+    for rows in np.array_split(np.flatnonzero(labels), 1 + len(labels) // BATCH_ROWS):
+        total += np.nansum(centred[rows] ** 2, axis=0)
+        within += np.nansum((centred[rows] - means[labels[rows] - 1]) ** 2, axis=0)
     return np.divide(total - within, total, out=np.zeros_like(total), where=total > 0)
