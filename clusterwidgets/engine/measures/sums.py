@@ -1,8 +1,10 @@
 """Distances summed over runs of items, by the quickest way that the measure allows."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures.cells import MixedDistances
@@ -12,6 +14,9 @@ from clusterwidgets.engine.runtime.threads import blocks, map_blocks
 
 # With fewer rows, NumPy finishes sooner than a compiled kernel loads.
 COMPILED_FROM = 8_000
+# Squared distances are summed through the centres of up to this many runs, for this many rows at a time.
+MOST_CENTRES = 1_000
+CENTRED_ROWS = 8_000
 
 
 def group_sums(distances: Distances, rows: Ints, starts: Ints) -> Floats:
@@ -20,6 +25,8 @@ def group_sums(distances: Distances, rows: Ints, starts: Ints) -> Floats:
     def by_row(source: Distances, some: Ints, firsts: Ints, weights: Floats | None) -> Floats:
         return _sums(source, some, np.arange(len(some)), np.ones(len(some)), firsts, weights, 1)
 
+    if squares := _as_squares(distances, starts):
+        return _by_centres(squares.points, rows, starts)
     if not (repeats := many_repeats(distances, starts)):
         return by_row(distances, rows, starts, None)
     sets, places = np.unique(repeats.places[rows], return_inverse=True)
@@ -33,8 +40,28 @@ def group_sums(distances: Distances, rows: Ints, starts: Ints) -> Floats:
 
 def summing_blocks(distances: Distances, rows: int, starts: Ints) -> list[slice]:
     """That many rows, in pieces that suit `group_sums`."""
+    if _as_squares(distances, starts):
+        return blocks(rows, CENTRED_ROWS)
     repeats = many_repeats(distances, starts)
     return _blocks_for(repeats.distances if repeats else distances, rows)
+
+
+def _as_squares(distances: Distances, starts: Ints) -> PointDistances | None:
+    plain = distances.as_points() if distances.n > COMPILED_FROM and len(starts) <= MOST_CENTRES else None
+    return plain if plain and plain.squared else None
+
+
+def _by_centres(points: Floats, rows: Ints, starts: Ints) -> Floats:
+    """A run's squared distances add up to its size times that to its centre, plus its own sum of squares."""
+    edges, centres, squares = np.append(starts, len(points)), [], np.zeros(len(starts))
+    for run, (start, end) in enumerate(pairwise(edges)):
+        pieces = np.array_split(points[start:end], 1 + points[start:end].size // BLOCK_CELLS)
+        # Counted from one of its points, a run of equal ones has exactly that centre.
+        centres.append(
+            points[start] + sum((some - points[start]).sum(axis=0) for some in pieces) / (end - start)
+        )
+        squares[run] = sum(cdist(some, centres[-1][None], "sqeuclidean").sum() for some in pieces)
+    return cdist(points[rows], centres, "sqeuclidean") * np.diff(edges) + squares
 
 
 def sums_between(
