@@ -61,13 +61,14 @@ def test_the_switch_to_a_matrix_can_come_at_any_time(monkeypatch, cell_cost, met
 @pytest.mark.parametrize("table", ["normal", "ties", "heavy tails"])
 @pytest.mark.parametrize("shortlisted", [2, 8])
 @pytest.mark.parametrize("stalled", [0.0025, 0.08, 1])
+@pytest.mark.parametrize("method", ["ward", "average", "weighted"])
 def test_shortlists_survive_switching_between_rounds_and_single_merges(
-    monkeypatch, stalled, shortlisted, table
+    monkeypatch, method, stalled, shortlisted, table
 ):
     monkeypatch.setattr(rounds, "STALLED", stalled)
     monkeypatch.setattr(point_linkage, "SHORTLIST_FROM", 1)
     monkeypatch.setattr(point_linkage, "SHORTLISTED", shortlisted)
-    check(by_search, TABLES[table](np.random.default_rng(4), 300, 4), "ward", "euclidean")
+    check(by_search, TABLES[table](np.random.default_rng(4), 300, 4), method, "sqeuclidean")
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -9,7 +9,8 @@ from clusterwidgets.engine.kernels.compiler import add_in_any_order, inlined
 from clusterwidgets.engine.kernels.tiles import EUCLIDEAN, MANHATTAN
 
 # What a cost measures: the distance between centres, or the mean or largest one between members.
-CENTRES, MEAN, FARTHEST = range(3)
+# The mean squared distance between members needs only the centres and each cluster's spread.
+CENTRES, MEAN_SQUARE, MEAN, FARTHEST = range(4)
 NONE = -1
 
 
@@ -22,8 +23,15 @@ class Clusters(NamedTuple):
     # Whether both sides of a merge count equally, whatever their sizes.
     halves: bool
     points: Floats
-    # The centre is the first point plus this. Kept apart, they lose no digits far from the origin.
-    shift: Floats
+    lowest: float
+    highest: float
+    # The centre is the first point plus a row of `shifts`. Kept apart, they lose no digits far from the
+    # origin. Single points share row 0, and the rows from `spare[made[1]]` on are free.
+    shifts: Floats
+    shift_of: Ints
+    spare: Ints
+    # Under MEAN_SQUARE, the mean squared distance from the members to the centre.
+    spread: Floats
     # Zero once the cluster has been absorbed.
     size: Floats
     # Members form a linked list, and their weights sum to one.
@@ -51,14 +59,19 @@ class Clusters(NamedTuple):
 def singletons(
     points: Floats, sizes: Floats, form: int, measure: int, ward: bool, halves: bool, shortlisted: int
 ) -> Clusters:
-    n = len(points)
+    n, width = points.shape
     return Clusters(
         form,
         measure,
         ward,
         halves,
         points,
-        shift=np.zeros(points.shape),
+        lowest=float(points.min()),
+        highest=float(points.max()),
+        shifts=np.zeros((n // 2 + 1, width)),
+        shift_of=np.zeros(n, np.intp),
+        spare=np.arange(1, n // 2 + 1),
+        spread=np.zeros(n),
         size=sizes,
         next_member=np.full(n, NONE),
         weight=np.ones(n),
@@ -71,7 +84,7 @@ def singletons(
         searched=np.full(n, NONE),
         changed=np.zeros(n, np.intp),
         merges=np.empty((n - 1, 3)),
-        made=np.zeros(1, np.intp),
+        made=np.zeros(2, np.intp),
     )
 
 
@@ -84,14 +97,17 @@ def is_stale(clusters: Clusters, a: int) -> bool:
 @inlined
 def cost_between(clusters: Clusters, a: int, b: int, limit: float) -> tuple[float, int]:
     """The cost, or any value from `limit` up if it is that large; and how many distances it took."""
-    points, shift, form = clusters.points, clusters.shift, clusters.form
-    if clusters.measure == CENTRES:
+    points, form = clusters.points, clusters.form
+    if clusters.measure < MEAN:
+        shift_a, shift_b = clusters.shifts[clusters.shift_of[a]], clusters.shifts[clusters.shift_of[b]]
         total = 0.0
         for k in range(points.shape[1]):
-            gap = (points[a, k] - points[b, k]) + (shift[a, k] - shift[b, k])
+            gap = (points[a, k] - points[b, k]) + (shift_a[k] - shift_b[k])
             total = add_in_any_order(total, abs(gap) if form == MANHATTAN else gap * gap)
         if clusters.ward:
             total *= 2 * clusters.size[a] * clusters.size[b] / (clusters.size[a] + clusters.size[b])
+        elif clusters.measure == MEAN_SQUARE:
+            total += clusters.spread[a] + clusters.spread[b]
         return max(total, clusters.floor[a], clusters.floor[b]), 1
 
     cost, pairs, i = 0.0, 0, a
@@ -117,15 +133,16 @@ def cost_between(clusters: Clusters, a: int, b: int, limit: float) -> tuple[floa
 @inlined
 def absorb(clusters: Clusters, a: int, b: int) -> None:
     """Merge b into a, at the cost recorded for a."""
-    points, shift, size = clusters.points, clusters.shift, clusters.size
+    size, spread = clusters.size, clusters.spread
     share = 0.5 if clusters.halves else size[b] / (size[a] + size[b])
-    for k in range(points.shape[1]):
-        shift[a, k] += share * ((points[b, k] - points[a, k]) + (shift[b, k] - shift[a, k]))
-    if clusters.measure != CENTRES:
+    apart = _shift_centre(clusters, a, b, share)
+    if clusters.measure == MEAN_SQUARE:
+        spread[a] = (1 - share) * (spread[a] + share * apart) + share * spread[b]
+    elif clusters.measure != CENTRES:
         _reweigh(clusters, b, share)
         clusters.next_member[_reweigh(clusters, a, 1 - share)] = b
-    if clusters.ward:
-        _pool_shortlists(clusters, a, b)
+    if clusters.shortlist.shape[2] > 1:
+        _pool_shortlists(clusters, a, b, share)
     clusters.owner[b] = a
     size[a] += size[b]
     size[b] = 0
@@ -138,14 +155,40 @@ def absorb(clusters: Clusters, a: int, b: int) -> None:
 
 
 @inlined
-def _pool_shortlists(clusters: Clusters, a: int, b: int) -> None:
-    """Ward's update, applied to the two bounds, is least for a third cluster of size 1 or of no limit."""
+def _shift_centre(clusters: Clusters, a: int, b: int, share: float) -> float:
+    """Move a's centre that share of the way to b's, and return the squared distance between the two."""
+    points, shifts, made = clusters.points, clusters.shifts, clusters.made
+    of_a, of_b = clusters.shift_of[a], clusters.shift_of[b]
+    row = of_a if of_a else of_b
+    if not row:
+        row = clusters.spare[made[1]]
+        made[1] += 1
+    elif of_a and of_b:
+        made[1] -= 1
+        clusters.spare[made[1]] = of_b
+    clusters.shift_of[a] = row
+    apart = 0.0
+    for k in range(points.shape[1]):
+        gap = (points[b, k] - points[a, k]) + (shifts[of_b, k] - shifts[of_a, k])
+        shifts[row, k] = shifts[of_a, k] + share * gap
+        apart = add_in_any_order(apart, gap * gap)
+    return apart
+
+
+@inlined
+def _pool_shortlists(clusters: Clusters, a: int, b: int, share: float) -> None:
+    """The linkage's own update, applied to the two bounds, is a bound for the union."""
     for rank in range(clusters.shortlist.shape[2]):
         clusters.shortlist[a, 1, rank] = clusters.shortlist[b, 0, rank]
     size_a, size_b, beyond = clusters.size[a], clusters.size[b], clusters.beyond
-    largest = beyond[a] + beyond[b] - clusters.cost[a]
-    smallest = (size_a * beyond[a] + size_b * beyond[b] + largest) / (size_a + size_b + 1)
-    beyond[a] = min(smallest, largest) if clusters.searched[b] >= clusters.changed[b] else 0.0
+    if clusters.searched[b] < clusters.changed[b]:
+        beyond[a] = 0.0
+    elif clusters.ward:
+        # It is least for a third cluster of size 1 or of no limit.
+        largest = beyond[a] + beyond[b] - clusters.cost[a]
+        beyond[a] = min((size_a * beyond[a] + size_b * beyond[b] + largest) / (size_a + size_b + 1), largest)
+    else:
+        beyond[a] = (1 - share) * beyond[a] + share * beyond[b]
 
 
 @inlined

@@ -153,6 +153,36 @@ def root(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     return _call(builder, f"llvm.sqrt.{_suffix(kinds[0])}", values[0].type, *values)
 
 
+@_primitive(LanesType, _same)
+def add_products(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """`add_products(total, lanes, pair)`: each int32 is two int16, and each lane gains its dot product.
+
+    LLVM knows this pattern, and makes one instruction of it where there is one.
+    """
+    total, lanes, pair = values
+    halves, widened = ir.VectorType(ir.IntType(16), 2 * LANES), ir.VectorType(_INT32, 2 * LANES)
+    products = builder.mul(
+        *(builder.sext(builder.bitcast(side, halves), widened) for side in (lanes, _spread(builder, pair)))
+    )
+    evens, odds = (
+        builder.shuffle_vector(products, products, ir.Constant(total.type, [*range(first, 2 * LANES, 2)]))
+        for first in (0, 1)
+    )
+    return builder.add(total, builder.add(evens, odds))
+
+
+@_primitive(LanesType, lambda lanes: LanesType(types.float32))
+def as_floats(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """`as_floats(lanes)`: whole numbers as float32."""
+    return builder.sitofp(values[0], ir.VectorType(ir.FloatType(), LANES))
+
+
+@_primitive(LanesType, lambda lanes: lanes.dtype)
+def in_lane(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
+    """`in_lane(lanes, lane)`"""
+    return builder.extract_element(*values)
+
+
 @_primitive(types.Integer, _integer)
 def lowest_bit(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     """`lowest_bit(bits)`: the position of the lowest bit that is set."""

@@ -15,14 +15,18 @@ FORMS = {"euclidean": EUCLIDEAN, "sqeuclidean": SQUARED, "manhattan": MANHATTAN}
 CACHE_LINE = 64
 
 
-def tiled(values: NDArray[Any], padding: float, dtype: DTypeLike = np.float64) -> NDArray[Any]:
-    """Rows in tiles of 64, with the lane as the last axis. Aligned, since a split load costs double."""
-    full, rest = divmod(len(values), LANES)
-    shape = (full + bool(rest), *values.shape[1:], LANES)
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, since a split load costs double."""
     length = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.empty(length + CACHE_LINE, np.uint8)
+    memory = np.zeros(length + CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
-    tiles = memory[start : start + length].view(dtype).reshape(shape)
+    return memory[start : start + length].view(dtype).reshape(shape)
+
+
+def tiled(values: NDArray[Any], padding: float, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Rows in tiles of 64, with the lane as the last axis."""
+    full, rest = divmod(len(values), LANES)
+    tiles = aligned((full + bool(rest), *values.shape[1:], LANES), dtype)
     by_row = np.moveaxis(tiles, -1, 1)
     by_row[:full] = values[: full * LANES].reshape(full, LANES, *values.shape[1:])
     if rest:

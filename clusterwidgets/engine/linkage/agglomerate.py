@@ -12,7 +12,7 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.condensed import condensed, matrix_bytes, require_finite, require_room
 from clusterwidgets.engine.linkage.duplicates import as_ward_costs, joining_first, with_copies
 from clusterwidgets.engine.linkage.rules import Rule
-from clusterwidgets.engine.linkage.wide import wide_condensed
+from clusterwidgets.engine.linkage.wide import WIDE, wide_condensed
 from clusterwidgets.engine.measures.cells import MixedDistances
 from clusterwidgets.engine.measures.repeats import first_equal_rows, repeats_by
 from clusterwidgets.engine.measures.source import AsSquares, Distances, PointDistances
@@ -20,12 +20,13 @@ from clusterwidgets.engine.runtime.memory import require_memory
 
 # Up to this many rows, SciPy finishes sooner than compiled kernels load.
 SMALL = 4_000
-# From this many columns, matrix products measure Euclidean distances sooner than differences do.
-WIDE = 64
-# The working memory of a search.
+# The working memory of a search. Long rows are neither copied nor sorted whole, but keep more neighbours.
 BYTES_PER_ROW, BYTES_PER_CELL = 300, 40
+BYTES_PER_LONG_ROW, BYTES_PER_LONG_CELL = 900, 12
 # Searches leave about this share of the rows, per column, to be merged in a matrix.
 MATRIX_SHARE_PER_COLUMN = 1 / 40
+# Rows times rows times columns.
+PRODUCTS_PER_MINUTE = 7e12
 
 _trees_to_build: ContextVar[int] = ContextVar("trees_to_build", default=1)
 
@@ -40,9 +41,9 @@ def building_many(trees: int) -> Iterator[None]:
         _trees_to_build.reset(token)
 
 
-def agglomerate(distances: Distances, method: str) -> Floats:
+def agglomerate(distances: Distances, method: str, approximate: bool = False) -> Floats:
     """SciPy's linkage matrix for one of SciPy's seven method names."""
-    rule = Rule(method)
+    rule = Rule(method, approximate)
     return choose_algorithm(distances, rule)(distances, rule)
 
 
@@ -61,7 +62,25 @@ def choose_algorithm(distances: Distances, rule: Rule) -> Callable[[Distances, R
         return by_search
     # A search visits each pair several times, so a matrix about as small as the table is quicker.
     # In many columns, linkages by members would leave nearly every row to their matrix anyway.
-    return by_matrix if distances.n <= 8 * width or (rule.by_members and width >= 4 * WIDE) else by_search
+    return (
+        by_matrix if distances.n <= 8 * width or (rule.by_members(form) and width >= 4 * WIDE) else by_search
+    )
+
+
+def merges_by_centres(distances: Distances, rule: Rule) -> bool:
+    """Whether each cluster's centre says all that this linkage needs, so that it can be approximate too."""
+    if not (rule.name == "ward" or rule.averages) or not (plain := distances.as_points()):
+        return False
+    return plain.metric.form == ("sqeuclidean" if distances.squared or rule.averages else "euclidean")
+
+
+def exact_minutes(distances: Distances) -> float:
+    """What a search of long rows takes on two cores, where nothing can be pruned. Short rows count as 0."""
+    plain = distances.as_points()
+    if not plain or plain.points.shape[1] < WIDE or plain.n * plain.points.size < PRODUCTS_PER_MINUTE:
+        return 0
+    points, original, _ = searchable(plain)
+    return len(np.unique(original)) ** 2 * points.shape[1] / PRODUCTS_PER_MINUTE
 
 
 def by_scipy(distances: Distances, rule: Rule) -> Floats:
@@ -83,16 +102,18 @@ def searchable(distances: Distances) -> tuple[Floats, Ints, str]:
 
 
 def _working_bytes(points: Floats) -> int:
+    if points.shape[1] >= WIDE:
+        return len(points) * BYTES_PER_LONG_ROW + points.size * BYTES_PER_LONG_CELL
     return len(points) * BYTES_PER_ROW + points.size * BYTES_PER_CELL
 
 
 def by_search(distances: Distances, rule: Rule) -> Floats:
     points, original, form = searchable(distances)
     n, width = points.shape
-    if rule.by_members:
+    if rule.by_members(form):
         distinct = int(np.count_nonzero(original == np.arange(n)))
         share = min(width * MATRIX_SHARE_PER_COLUMN, 1)
-        require_room(_working_bytes(points) + matrix_bytes(distinct * share), n)
+        require_room(_working_bytes(points) + 2 * points.nbytes + matrix_bytes(distinct * share), n)
 
     # Kernels are imported last, here and below, so that a refusal does not wait for them.
     from clusterwidgets.engine.linkage.boruvka import point_edges

@@ -28,7 +28,7 @@ def require_room(needed: float, rows: int) -> None:
         needed,
         f"This linkage of {rows:,} rows",
         "Ward, single, centroid and median linkage on Euclidean distances need no distance matrix, "
-        "nor does unsquared Ward on Gower's; "
+        "nor does unsquared Ward on Gower's, cosine or a correlation; "
         "or cluster a sample of the rows.",
     )
 

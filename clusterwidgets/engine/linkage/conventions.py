@@ -32,7 +32,9 @@ def classical(job: Job, name: str, update: Update) -> Merges:
     if job.convention is None:
         is_grown = name == "single" and job.distances.n > GROWN_FROM and not job.distances.as_points()
         linkage = (
-            spanning_tree(job.distances).single_linkage() if is_grown else agglomerate(job.distances, name)
+            spanning_tree(job.distances).single_linkage()
+            if is_grown
+            else agglomerate(job.distances, name, job.approximate)
         )
         if job.for_arcs:
             arcs_over(linkage[:, 2])
@@ -46,7 +48,8 @@ def unsquared_ward(job: Job) -> Merges:
     """R's ward.D: Ward on the roots of the distances, with its heights squared again."""
     if job.convention:
         return as_given(job, updates.ward)
-    linkage = agglomerate(job.distances if job.distances.squared else AsSquares(job.distances), "ward")
+    squares = job.distances if job.distances.squared else AsSquares(job.distances)
+    linkage = agglomerate(squares, "ward", job.approximate)
     linkage[:, 2] **= 2
     return Merges(linkage)
 

@@ -21,6 +21,8 @@ class Job:
     is_similarity: bool = False
     # The distances are chords, and stand in for the great-circle arcs that the heights are to be.
     for_arcs: bool = False
+    # Whether the lowest merges may be between clusters that are near, but not nearest.
+    approximate: bool = False
     # For Genie: its threshold, and how many cases each item stands for.
     gini: float = CUSTOMARY_GINI
     weights: Floats | None = None

@@ -16,6 +16,7 @@ from clusterwidgets.engine.arrays import Floats, Ints, Rows
 from clusterwidgets.engine.hierarchy import Hierarchy, are_tied
 from clusterwidgets.engine.linkage import Method
 from clusterwidgets.engine.linkage.job import Job, Merges
+from clusterwidgets.engine.measures.metric import Metric, unchanged
 from clusterwidgets.engine.measures.source import Distances, MatrixDistances, PointDistances
 
 Flags = NDArray[np.bool_]
@@ -51,7 +52,7 @@ def other_trees(method: Method, job: Job, seed: int = 0) -> Iterator[Hierarchy]:
     n, random = job.distances.n, np.random.default_rng(seed)
     width = 0 if job.points is None else job.points.shape[1]
     source, squared = job.distances, job.distances.squared
-    plain = isinstance(source, PointDistances) and source.metric.form is not None
+    plain = source.as_points() is not None
     if n <= TRIED_ROWS and method.needs != "binary" and not isinstance(source, MatrixDistances):
         source, plain = MatrixDistances(source.square()), False
 
@@ -71,10 +72,14 @@ def other_trees(method: Method, job: Job, seed: int = 0) -> Iterator[Hierarchy]:
 
 def _nudged_points(source: Distances, factors: Floats) -> Distances:
     """Moving the points, not their distances, keeps a large table on its fast path."""
-    assert isinstance(source, PointDistances)
-    return PointDistances(
-        (source.points - np.median(source.points, axis=0)) * factors[:, None], source.metric
+    plain = source.as_points()
+    assert plain
+    metric = (
+        plain.metric
+        if plain is source
+        else Metric(plain.metric.kernel, squared=source.squared, coordinates=unchanged)
     )
+    return PointDistances((plain.points - np.median(plain.points, axis=0)) * factors[:, None], metric)
 
 
 def tied_cuts(method: Method, merges: Merges, job: Job | None) -> tuple[Flags, Flags]:

@@ -8,6 +8,8 @@ from clusterwidgets.engine.linkage.condensed import empty_condensed, require_fin
 from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.threads import blocks, map_blocks
 
+# From this many columns, products measure Euclidean distances sooner than differences do.
+WIDE = 64
 TILE_ROWS = 512
 TILE_COLUMNS = 1_024
 BAND = 5_120

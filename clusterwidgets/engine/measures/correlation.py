@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats
-from clusterwidgets.engine.measures.kernels import by_formula, by_pair, shared_cells, total
+from clusterwidgets.engine.measures.kernels import FORMULA_CELLS, by_formula, by_pair, shared_cells, total
 from clusterwidgets.engine.measures.metric import Kernel, Metric, Parameters, unchanged
 from clusterwidgets.engine.measures.products import SAMPLED_ROWS, squares_by_products
+from clusterwidgets.engine.runtime.threads import blocks
 
 # Kendall's tau compares all pairs of variables. Up to this many cells, their signs are kept.
 KEPT_SIGNS = 30_000_000
@@ -59,7 +61,13 @@ def _on_shared_cells(directions: Callable[[Floats], Floats]) -> Kernel:
 
 def _angular(values: Floats, weights: Floats | None, centred: bool) -> Metric:
     def embed(rows: Floats) -> Floats:
-        return _directions(rows, weights, centred)
+        if rows.ndim != 2:
+            return _directions(rows, weights, centred)
+        # In blocks, whose temporaries stay in the cache.
+        points = np.empty(rows.shape)
+        for some in blocks(len(rows), FORMULA_CELLS // rows.shape[1]):
+            points[some] = _directions(rows[some], weights, centred)
+        return points
 
     sample = embed(values[:: max(len(values) // SAMPLED_ROWS, 1)])
     metric = squares_by_products(sample)
@@ -106,13 +114,20 @@ def spearman(values: Floats, given: Parameters) -> Metric:
 
     incomplete = _on_shared_cells(directions)
     if width**3 / 3 > 2.0**53:
-        return replace(squares_by_products(directions(values)), embed=directions, incomplete=incomplete)
+        metric = squares_by_products(directions(values))
+        return replace(metric, embed=directions, incomplete=incomplete, coordinates=unchanged)
     exact = np.float32 if width**3 / 3 < 2.0**24 else np.float64
 
     def pack(ranks: Floats) -> np.ndarray:
         return _with_squared_lengths(ranks).astype(exact)
 
-    return Metric(_between_whole_numbers, centred_ranks, pack=pack, incomplete=incomplete)
+    return Metric(
+        _between_whole_numbers,
+        centred_ranks,
+        pack=pack,
+        incomplete=incomplete,
+        coordinates=partial(_directions, weights=None, centred=False),
+    )
 
 
 def _signs_by_lag(rows: Floats) -> Iterator[np.ndarray]:
