@@ -101,6 +101,6 @@ def _label_of(value: Any, options: Sequence[Any]) -> str:
 def _in_words(control: Control) -> str:
     label, value = control["label"], control["value"]
     if control["control"] == "switch":
-        return label
+        return label if value else f"{label}: off"
     shown = next((each["label"] for each in control["choices"] if each["value"] == value), None)
     return f"{label}: {format(value, 'g') if shown is None else shown}"
