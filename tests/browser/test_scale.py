@@ -70,3 +70,21 @@ def test_cancelling_a_change_keeps_the_last_good_state(screen):
     screen.page.get_by_role("button", name="Cancel").click()
     expect(screen.page.get_by_label("Standardisation")).to_have_value("none")
     assert screen.run("ex.wait()", "ex.tree.space.preparation.standardization.name") == "none"
+
+
+def test_a_tree_that_would_take_minutes_offers_an_approximate_one(screen):
+    screen.show(BLOBS.format(n=300, p=64) + "ex = cw.explore(df, method='complete')")
+    engine = "from clusterwidgets.engine.linkage import agglomerate as engine"
+    screen.run(f"{engine}; pace, engine.PRODUCTS_PER_MINUTE = engine.PRODUCTS_PER_MINUTE, 1e6")
+    try:
+        screen.page.get_by_label("Linkage").select_option("ward")
+        expect(screen.page.get_by_role("alert")).to_contain_text("may take 6 minutes")
+        screen.page.get_by_role("button", name="Build an approximate tree").click()
+        header = screen.page.locator(".cw-chosen")
+        expect(header).to_contain_text("Approximate")
+        screen.page.get_by_role("button", name="More").click()
+        screen.page.get_by_role("checkbox", name="Approximate").uncheck()
+        expect(header).to_contain_text("Approximate: off")
+        assert "approximate" not in screen.value("repr(ex.tree)")
+    finally:
+        screen.run("engine.PRODUCTS_PER_MINUTE = pace")

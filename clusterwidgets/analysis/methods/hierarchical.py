@@ -8,9 +8,10 @@ from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.auto import AUTO, best_linkage
 from clusterwidgets.analysis.results.family import Family
-from clusterwidgets.analysis.results.linkages import PARAMETERS, default_method, job_for
+from clusterwidgets.analysis.results.linkages import PARAMETERS, default_method, job_for, works_by_centres
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.keywords import (
+    SWITCH,
     Keyword,
     Option,
     Options,
@@ -24,11 +25,18 @@ from clusterwidgets.data.keywords import (
 from clusterwidgets.data.messages import choose
 from clusterwidgets.data.refusals import (
     Conflict,
+    Refusal,
     Remedy,
 )
-from clusterwidgets.engine.linkage import METHODS
+from clusterwidgets.engine.linkage import METHODS, Method
+from clusterwidgets.engine.linkage.agglomerate import exact_minutes
 from clusterwidgets.engine.linkage.job import CUSTOMARY_BETA, CUSTOMARY_GINI, Merges
 from clusterwidgets.engine.linkage.ordering import MOST_ORDERED_ROWS, optimally_ordered
+from clusterwidgets.engine.runtime.memory import TooLarge
+
+# The menu offers an approximate tree from this many cells, and a call does from this many minutes.
+APPROXIMATE_CELLS = 2_000_000
+PATIENT_MINUTES = 3
 
 _ORDERS = one_of(Option("default", "As merged"), Option("optimal", "Optimal"))
 
@@ -70,6 +78,20 @@ class TreeOptions(OrderOptions, total=False):
         ),
     ]
     """For Genie, how unequal the clusters' sizes may grow: from 0 to 1 (single linkage). Default: 0.3."""
+    approximate: Annotated[
+        bool | None,
+        Keyword(
+            "Approximate",
+            SWITCH,
+            shown=lambda tree: (
+                "approximate" in tree.options
+                or (tree.space.values.size >= APPROXIMATE_CELLS and works_by_centres(tree.method, tree.space))
+            ),
+            now=lambda tree: bool(tree.options.get("approximate")),
+        ),
+    ]
+    """For many long rows, such as embeddings: let the lowest merges join clusters that are near, but not
+    always nearest. Default: exact; where that may take minutes, only if this is False."""
 
 
 @spelled_out()
@@ -92,6 +114,10 @@ def hierarchical(data: Any, **options: Unpack[TreeOptions]) -> Tree:
     return TREES(data, options)
 
 
+class _MatrixTooLarge(Refusal, TooLarge):
+    pass
+
+
 def _fit(space: Space, keywords: Options) -> Tree:
     reasons: list[str] = []
     if keywords["method"] == AUTO.name:
@@ -105,8 +131,36 @@ def _fit(space: Space, keywords: Options) -> Tree:
             giving_way: dict[str, Any] = {name: None}
             raise Conflict(f"applies only to the {owner} linkage.", use, about=name, **giving_way)
     require_leaf_order(keywords["leaf_order"], space)
-    merges = method.build(job_for(space, method, keywords))
+    _require_pace(keywords["approximate"], method, space)
+    try:
+        merges = method.build(job_for(space, method, keywords))
+    except TooLarge as error:
+        if works_by_centres(method, space) or not (others := _by_centres_instead(space)):
+            raise
+        cause = f"{error.need} Cluster a sample, or use a linkage that needs no matrix."
+        raise _MatrixTooLarge(cause, *others) from None
     return Tree(space, method, in_leaf_order(merges, keywords["leaf_order"], space), keywords, reasons)
+
+
+def _by_centres_instead(space: Space) -> list[Remedy]:
+    usual = (method for method in METHODS if method.name in ("ward", "ward.D", "average"))
+    fitting = (method for method in usual if works_by_centres(method, space))
+    return [Remedy(f"Use {method.label} linkage", method=method.name) for method in fitting]
+
+
+def _require_pace(approximate: bool | None, method: Method, space: Space) -> None:
+    if approximate and not works_by_centres(method, space):
+        setting = "under a convention" if space.convention else "on these distances"
+        cause = f"needs clusters that have centres, and {method.label} linkage {setting} has none."
+        exact = Remedy("", approximate=None)
+        raise Conflict(cause, *_by_centres_instead(space), exact, about="approximate", approximate=None)
+    minutes = exact_minutes(space.distances) if approximate is None else 0
+    if minutes >= PATIENT_MINUTES and works_by_centres(method, space):
+        raise Refusal(
+            f"The exact tree of {space.describe_size()} may take {minutes:,.0f} minutes on two cores.",
+            Remedy("Build an approximate tree", approximate=True),
+            Remedy("Wait for the exact tree", approximate=False),
+        )
 
 
 def require_leaf_order(leaf_order: str, space: Space) -> None:

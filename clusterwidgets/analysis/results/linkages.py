@@ -11,8 +11,9 @@ from clusterwidgets.data.messages import pickle_by_name, quoted
 from clusterwidgets.data.refusals import Conflict, Refusal, Remedy
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.linkage import METHODS, Method
-from clusterwidgets.engine.linkage.agglomerate import SMALL
+from clusterwidgets.engine.linkage.agglomerate import SMALL, merges_by_centres
 from clusterwidgets.engine.linkage.job import Job, Merges
+from clusterwidgets.engine.linkage.rules import Rule
 from clusterwidgets.engine.measures.cells import MixedDistances
 from clusterwidgets.engine.measures.repeats import many_repeats
 from clusterwidgets.engine.measures.source import AsSquares, PointDistances
@@ -59,6 +60,15 @@ def why_unsuitable(method: Method, space: Space) -> str | None:
     return None
 
 
+def works_by_centres(method: Method, space: Space) -> bool:
+    """Whether it needs no matrix at any size, and can be approximate."""
+    if space.convention:
+        return False
+    if method.name == "ward.D":
+        return merges_by_centres(AsSquares(space.distances), Rule("ward"))
+    return merges_by_centres(space.distances, Rule(method.name))
+
+
 def offered_methods(space: Space) -> list[Method]:
     """The methods for a menu: those that mean something for this data, and finish in reasonable time."""
     has_centres = _is_euclidean(space) or space.measure is None or space.convention is not None
@@ -73,6 +83,7 @@ def offered_methods(space: Space) -> list[Method]:
             return False
         matrix_free = method.divisive or (method.geometric and _points(space) is not None)
         matrix_free |= method.name == default_method(space) and isinstance(space.distances, MixedDistances)
+        matrix_free |= works_by_centres(method, space)
         rows = distinct if method.needs == "distances" else space.n
         small_enough = rows <= MATRIX_ROWS or matrix_free or method.connected or method.name == "genie"
         return method.needs in met and rows <= method.menu_rows and small_enough
@@ -93,6 +104,7 @@ def job_for(space: Space, method: Method, keywords: Mapping[str, Any]) -> Job:
     own: dict[str, Any] = {name: float(keywords[name]) for name in PARAMETERS if name in keywords}
     origin = float(space.proximity.own_values(np.zeros(1))[0])
     job = Job(space.distances, points, convention=space.convention, origin=origin, **own)
+    job = replace(job, approximate=bool(keywords.get("approximate")))
     job = replace(job, is_similarity=space.proximity.is_similarity, weights=space.case_weights)
     if chords := chords_of(space.distances):
         # Centres lie inside the globe, and the nearest or farthest pair is the same by chord as by arc.

@@ -343,6 +343,8 @@ class Tree(Documented):
             method += f" (beta {self._job(self.space).beta:g})"
         if self.method.name == "genie":
             method += f" (Gini {self._job(self.space).gini:g})"
+        if self._keywords.get("approximate"):
+            method += " (approximate)"
         return f"{method}, {self.space.describe_measure()}"
 
     @cached_property
