@@ -32,8 +32,12 @@ from clusterwidgets.data.variables import named_columns, usable_columns
 from clusterwidgets.data.vectors import with_parts
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.measures import GREAT_CIRCLE, Measure
+from clusterwidgets.engine.measures.heights import merge_heights
 from clusterwidgets.engine.measures.proximity import Proximity
 from clusterwidgets.engine.measures.source import MatrixDistances
+
+# These stand in for the matrix of a tree that came without its table.
+TREE_COLUMNS = ["place in leaf order", "merge with the next leaf", "height of that merge"]
 
 
 def build_space(
@@ -54,6 +58,8 @@ def build_space(
     table, spelled = with_parts(table, options)
     options = Options(options | spelled, options.defaults) if spelled else options
     roles = roles_of(table, options, holds_variables=not is_precomputed(options))
+    if is_precomputed(options) and table.columns.tolist() == TREE_COLUMNS:
+        return _space_of_tree(table, options)
     if is_precomputed(options):
         # A square matrix has no column to spare for names.
         has_names = table.shape[1] != len(table) or options["label"] is not None
@@ -122,6 +128,16 @@ def build_space(
         for_gaps=prepared.for_gaps,
         case_weights=of_rows(case_weights, prepared.rows),
     )
+
+
+def _space_of_tree(table: pd.DataFrame, options: Options) -> Space:
+    _require_applicable(None, options)
+    names, heights = table.index, merge_heights(*table.to_numpy(float).T)
+    if options.keys() - {"metric", "exclude"}:
+        return replace(_space_of_matrix(pd.DataFrame(heights.square(), names), options, names), table=table)
+    rows = kept_rows(options.get("exclude"), names, names)
+    space = Space(table, options, names, rows, heights.take(rows), np.empty((len(rows), 0)))
+    return replace(space, row_names=names, used_rows=rows)
 
 
 def _space_of_matrix(table: pd.DataFrame, options: Options, names: pd.Index) -> Space:

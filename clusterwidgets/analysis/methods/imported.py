@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.inputs.building import build_space
+from clusterwidgets.analysis.inputs.building import TREE_COLUMNS, build_space
 from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.keywords import of_table
 from clusterwidgets.analysis.inputs.space import Space
@@ -24,8 +24,8 @@ from clusterwidgets.data.keywords import (
 )
 from clusterwidgets.data.refusals import Refusal
 from clusterwidgets.engine.arrays import Floats
+from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.linkage.job import Merges
-from clusterwidgets.engine.runtime.memory import require_memory
 
 WITHOUT_TABLE = (
     "This tree came without its table, so distances are its own merge heights, which flatter its clusters."
@@ -156,12 +156,11 @@ def _refuse(wrong: np.ndarray | np.bool_, fault: str) -> None:
 
 
 def _merge_heights(linkage: Floats, names: Sequence[Any] | None) -> pd.DataFrame:
-    from scipy.cluster.hierarchy import cophenet
-    from scipy.spatial.distance import squareform
-
-    n = len(linkage) + 1
+    """What a square matrix of the heights would say, in three columns."""
+    tree = Hierarchy(linkage)
+    n, places = tree.n, tree.starts[: tree.n]
     if names is not None and len(names) != n:
         raise ValueError(f"names has {len(names):,} entries, and the tree has {n:,} leaves. Give one a leaf.")
-    require_memory(40 * n * n, f"A tree of {n:,} leaves without its table", "Pass the table as data.")
-    index = pd.RangeIndex(n) if names is None else pd.Index(names)
-    return pd.DataFrame(squareform(cophenet(linkage)), index, index if index.is_unique else None)
+    merges = np.append(tree.gap_merges, n - 1)[places]
+    columns = zip(TREE_COLUMNS, (places, merges, np.append(tree.heights, 0)[merges]), strict=True)
+    return pd.DataFrame(dict(columns), None if names is None else pd.Index(names))

@@ -3,7 +3,8 @@ import pytest
 from changing import rebuild, settings
 from numpy.testing import assert_allclose
 from reference import by_first_appearance
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import squareform
 from sklearn.cluster import AgglomerativeClustering, FeatureAgglomeration
 
 import clusterwidgets as cw
@@ -63,3 +64,20 @@ def test_an_imported_tree_stays_until_a_method_is_chosen():
 def test_what_is_not_a_tree_of_this_table_is_refused(source, data, message):
     with pytest.raises(ValueError, match=message):
         cw.from_linkage(source, data)
+
+
+@pytest.mark.parametrize("method", ["ward", "centroid"])
+def test_a_tree_alone_has_its_merge_heights_as_distances(method):
+    merges = linkage(np.random.default_rng(0).normal(size=(70, 3)), method)
+    expected = squareform(cophenet(merges))
+    distances, some = cw.from_linkage(merges).space.distances, np.array([60, 3, 3, 17])
+    assert np.array_equal(distances.square(), expected)
+    assert np.array_equal(distances.take(some).square(), expected[np.ix_(some, some)])
+
+
+def test_a_tree_alone_needs_no_matrix(monkeypatch, tmp_path):
+    monkeypatch.setattr("clusterwidgets.engine.runtime.memory.available_bytes", lambda: 50e6)
+    merges = cw.hierarchical(np.random.default_rng(1).normal(size=(20_000, 2))).linkage
+    cw.from_linkage(merges).save(tmp_path / "tree.cw")
+    assert np.array_equal(cw.load(tmp_path / "tree.cw").linkage, merges)
+    assert (tmp_path / "tree.cw").stat().st_size < 2e6
