@@ -12,6 +12,7 @@ from benchmarks.shapes import SHAPES
 # These have tables and options of their own: see `python -m benchmarks.NAME`.
 SCRIPTS = (
     "measures",
+    "vectors",
     "default_linkage",
     "divisive",
     "density",

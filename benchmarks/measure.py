@@ -4,8 +4,10 @@ import multiprocessing
 import resource
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,8 +30,16 @@ class Measurement:
 
 
 def measure(job: str, contender: str, shape: str, seed: int) -> Measurement:
+    return in_own_process(_measure_here, job, contender, shape, seed)
+
+
+def in_own_process(function: Callable[..., Any], *arguments: Any) -> Any:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_measure_here, job, contender, shape, seed).result()
+        return process.submit(function, *arguments).result()
+
+
+def peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def _measure_here(name: str, contender: str, shape: str, seed: int) -> Measurement:
@@ -50,6 +60,5 @@ def _measure_here(name: str, contender: str, shape: str, seed: int) -> Measureme
             start = time.perf_counter()
             result = float(call())
             times.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     seconds = float(np.median(times)) * (job.rows / rows) ** 2
-    return Measurement(seconds, peak, result if rows == job.rows else None)
+    return Measurement(seconds, peak_bytes(), result if rows == job.rows else None)
