@@ -119,8 +119,8 @@ def _evoc(rows: Floats) -> list[Ints]:
     return EVoC().fit(rows).cluster_layers_
 
 
-def _run(call: Callable, shape: str, n: int, seed: int) -> tuple[float, int, float, float]:
-    """Seconds, peak bytes, the adjusted Rand index, and a tree's summed heights."""
+def _run(call: Callable, shape: str, n: int, seed: int) -> tuple[float, float, int, float, float]:
+    """Seconds, CPU seconds, peak bytes, the adjusted Rand index, and a tree's summed heights."""
     from clusterwidgets.engine.hierarchy import Hierarchy
 
     with watched_by(Watcher()):
@@ -128,20 +128,20 @@ def _run(call: Callable, shape: str, n: int, seed: int) -> tuple[float, int, flo
             copies(np.random.default_rng(0), 100 if getattr(call, "func", None) is _fastcluster else 9_000)[0]
         )
         rows, topics = SHAPES[shape](np.random.default_rng(seed), n)
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.process_time()
         result = call(rows)
-        seconds, peak = time.perf_counter() - start, peak_bytes()
+        seconds, cpu, peak = time.perf_counter() - start, time.process_time() - cpu, peak_bytes()
     layers, total = result, np.nan
     if not isinstance(result, list):
         tree, total = Hierarchy(result), result[:, 2].sum()
         cuts = (tree.cut_nodes(int(times * len(np.unique(topics)))) for times in CUTS)
         layers = [tree.labels(nodes, nodes) for nodes in cuts]
     index = max(adjusted_rand_score(topics, layer) for layer in layers) if topics.any() else np.nan
-    return seconds, peak, index, total
+    return seconds, cpu, peak, index, total
 
 
-def _cells(seconds: float, peak: int, index: float, _: float) -> str:
-    return f"{seconds:.3g} s|{peak / 1e6:,.0f} MB|{'' if np.isnan(index) else f'{index:.3f}'}"
+def _cells(seconds: float, cpu: float, peak: int, index: float, _: float) -> str:
+    return f"{seconds:.3g} s ({cpu:.3g})|{peak / 1e6:,.0f} MB|{'' if np.isnan(index) else f'{index:.3f}'}"
 
 
 def main() -> None:
@@ -153,7 +153,7 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true", help="time only clusterwidgets")
     options = parser.parse_args()
 
-    print("|Rows|Shape|Tree|Ours|Peak|Rand|Peer|Peer's|Peak|Rand|Speed-up|Same heights|\n" + "|-" * 12 + "|")
+    print("|Rows|Shape|Tree|Ours (CPU)|Peak|Rand|Peer|Peer's (CPU)|Peak|Rand|Speed-up|Same heights|\n" + "|-" * 12 + "|")
     for n, peer, trees in map(JOBS.get, options.rows):
         for shape in options.shapes:
             theirs = None
@@ -163,7 +163,7 @@ def main() -> None:
                     if peer == "fastcluster" or not theirs:
                         call = _evoc if peer == "EVoC" else partial(_fastcluster, tree)
                         theirs = in_own_process(_run, call, shape, n, options.seed)
-                    same = "" if peer == "EVoC" else "yes" if np.isclose(ours[3], theirs[3], 1e-9) else "no"
+                    same = "" if peer == "EVoC" else "yes" if np.isclose(ours[-1], theirs[-1], 1e-9) else "no"
                     beside = f"{peer}|{_cells(*theirs)}|{theirs[0] / ours[0]:.2f}x|{same}"
                 print(f"|{n:,}|{shape}|{tree}|{_cells(*ours)}|{beside}|", flush=True)
 
