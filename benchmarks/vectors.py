@@ -12,10 +12,10 @@ from functools import partial
 
 import numpy as np
 from numpy.random import Generator
-from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.measure import in_own_process, peak_bytes
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.hierarchy import Hierarchy
 from clusterwidgets.engine.runtime.progress import Watcher, watched_by
 from clusterwidgets.engine.runtime.threads import blocks
 
@@ -121,8 +121,6 @@ def _evoc(rows: Floats) -> list[Ints]:
 
 def _run(call: Callable, shape: str, n: int, seed: int) -> tuple[float, float, int, float, float]:
     """Seconds, CPU seconds, peak bytes, the adjusted Rand index, and a tree's summed heights."""
-    from clusterwidgets.engine.hierarchy import Hierarchy
-
     with watched_by(Watcher()):
         call(
             copies(np.random.default_rng(0), 100 if getattr(call, "func", None) is _fastcluster else 9_000)[0]
@@ -131,6 +129,9 @@ def _run(call: Callable, shape: str, n: int, seed: int) -> tuple[float, float, i
         start, cpu = time.perf_counter(), time.process_time()
         result = call(rows)
         seconds, cpu, peak = time.perf_counter() - start, time.process_time() - cpu, peak_bytes()
+    # Imported late, to stay out of the peak.
+    from sklearn.metrics import adjusted_rand_score
+
     layers, total = result, np.nan
     if not isinstance(result, list):
         tree, total = Hierarchy(result), result[:, 2].sum()
@@ -153,7 +154,11 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true", help="time only clusterwidgets")
     options = parser.parse_args()
 
-    print("|Rows|Shape|Tree|Ours (CPU)|Peak|Rand|Peer|Peer's (CPU)|Peak|Rand|Speed-up|Same heights|\n" + "|-" * 12 + "|")
+    print(
+        "|Rows|Shape|Tree|Ours (CPU)|Peak|Rand|Peer|Peer's (CPU)|Peak|Rand|Speed-up|Same heights|\n"
+        + "|-" * 12
+        + "|"
+    )
     for n, peer, trees in map(JOBS.get, options.rows):
         for shape in options.shapes:
             theirs = None

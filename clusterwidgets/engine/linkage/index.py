@@ -15,7 +15,14 @@ from clusterwidgets.engine.kernels.clusters import NONE, Clusters
 from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.kernels.search import BATCH, scratch_for, search
 from clusterwidgets.engine.kernels.tiles import MANHATTAN, aligned, tiled
-from clusterwidgets.engine.linkage.sketches import Centres, cell_directions, evenly, leading_axes, unit
+from clusterwidgets.engine.linkage.sketches import (
+    SKETCH_AXES,
+    Centres,
+    cell_directions,
+    evenly,
+    leading_axes,
+    unit,
+)
 from clusterwidgets.engine.linkage.wide import WIDE
 from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.progress import task
@@ -29,7 +36,7 @@ COORDINATES_PER_CALL = 2_000_000_000
 COORDINATES_PER_THREAD = 40_000_000
 SPLIT_SAMPLE = 16
 # Cells of a table that are copied at a time, to stay in the cache.
-CELLS_PER_CALL = 200_000
+CELLS_PER_CALL = 100_000
 
 
 def share_out(pool: Executor, work: Callable[[Any], Any], parts: Sequence[Any]) -> Iterator[Any]:
@@ -77,15 +84,16 @@ def in_order(points: Floats, members: Ints, advance: Advance, clusters: Clusters
         return members[spatial_order(centres(members) if clusters else points.take(members, 0), advance)]
 
     # First into cells by direction, and then in the k-d order of their sketches.
-    def sketch(part: slice) -> tuple[Floats, Ints]:
+    sketches, cells = np.empty((len(members), SKETCH_AXES)), np.empty_like(members)
+
+    def sketch(part: slice) -> None:
         advance(0)
         some = centres(members[part])
-        return some @ axes.T, (unit(some).astype(np.float32) @ directions.T).argmax(axis=1)
+        sketches[part], cells[part] = some @ axes.T, (unit(some) @ directions.T).argmax(axis=1)
 
     with worker_pool() as pool:
         axes, directions = leading_axes(centres, members), cell_directions(centres, members)
-        parts = blocks(len(members), CELLS_PER_CALL // points.shape[1])
-        sketches, cells = map(np.concatenate, zip(*pool.map(sketch, parts), strict=True))
+        list(share_out(pool, sketch, blocks(len(members), CELLS_PER_CALL // points.shape[1])))
     by_cell = np.split(np.argsort(cells, kind="stable"), np.bincount(cells).cumsum()[:-1])
     orders = [cell[spatial_order(sketches[cell], advance)] for cell in by_cell if len(cell)]
     return members[np.concatenate(orders)]
@@ -143,7 +151,7 @@ def build_index(clusters: Clusters, members: Ints, advance: Advance = lambda amo
         parent=np.concatenate([*(end + np.arange(end - start) // LANES for start, end in levels), [NONE]]),
         centre=np.empty(width),
     )
-    parts = blocks(len(members), LANES * max(4 * CELLS_PER_CALL // (LANES * width), 1))
+    parts = blocks(len(members), LANES * max(8 * CELLS_PER_CALL // (LANES * width), 1))
     with worker_pool() as pool:
         for _ in share_out(pool, lambda part: place(index, clusters, members[part], np.empty(width)), parts):
             advance(0)

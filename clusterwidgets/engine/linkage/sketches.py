@@ -8,10 +8,10 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from clusterwidgets.engine.arrays import Floats, Ints
 
 SKETCH_AXES = 32
-AXES_SAMPLE = 1_024
+AXES_SAMPLE = 512
 CELL_ROWS = 512
 MOST_CELLS = 512
-SAMPLE_PER_CELL = 48
+SAMPLE_PER_CELL = 32
 REFINEMENTS = 3
 
 # From the names of clusters to a new array of their centres, measured from the middle of them all.
@@ -35,8 +35,7 @@ def leading_axes(centres: Centres, members: Ints) -> Floats:
 def cell_directions(centres: Centres, members: Ints) -> Floats:
     """Spherical k-means of a sample, with like directions side by side."""
     count = min(len(members) // CELL_ROWS + 2, MOST_CELLS, len(members))
-    sample = centres(np.random.default_rng(0).permutation(members)[: count * SAMPLE_PER_CELL])
-    sample = unit(sample).astype(np.float32)
+    sample = unit(centres(np.random.default_rng(0).permutation(members)[: count * SAMPLE_PER_CELL]))
     directions = sample[:count]
     for _ in range(REFINEMENTS):
         belongs = (sample @ directions.T).argmax(axis=1) == np.arange(count)[:, None]
@@ -45,5 +44,6 @@ def cell_directions(centres: Centres, members: Ints) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
+    """Directions, in float32."""
     lengths = np.sqrt(np.vecdot(vectors, vectors))
-    return vectors / np.where(lengths > 0, lengths, 1)[:, None]
+    return np.divide(vectors, np.where(lengths > 0, lengths, 1)[:, None], out=np.empty(vectors.shape, "f4"))

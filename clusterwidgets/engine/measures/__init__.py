@@ -8,7 +8,9 @@ from clusterwidgets.engine.measures import correlation, counts, interval, mixed,
 from clusterwidgets.engine.measures.binary import BINARY_MEASURES
 from clusterwidgets.engine.measures.metric import Measure, Requirement
 
-NOT_ALL_ZERO = Requirement(lambda x: ~((x > 0) | (x < 0)).any(axis=1), "is 0 throughout")
+NOT_ALL_ZERO = Requirement(
+    lambda x: ~((np.fmax.reduce(x, axis=1) > 0) | (np.fmin.reduce(x, axis=1) < 0)), "is 0 throughout"
+)
 NOT_CONSTANT = Requirement(
     lambda x: np.fmin.reduce(x, axis=1) == np.fmax.reduce(x, axis=1), "has the same value throughout"
 )
