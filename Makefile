@@ -34,7 +34,7 @@ lint: .venv/.test bundle js/node_modules/.package-lock.json
 bench: .venv/.bench bundle browser
 	$(BIN)/python -m benchmarks
 
-docs: .venv/.test bundle browser
+docs: .venv/.docs bundle browser
 	$(BIN)/python docs/build_api.py
 	$(BIN)/python docs/screenshots.py
 

@@ -74,7 +74,7 @@ GESTURE = """async ([path, wheel]) => {
   const gaps = [];
   const painted = new Set();
   const watch = { attributeFilter: ["aria-busy"], subtree: true };
-  new MutationObserver(() => painted.add(gaps.length)).observe(document.querySelector(".cw-grid"), watch);
+  new MutationObserver(() => painted.add(gaps.length)).observe(document.querySelector(".stage"), watch);
   let before = await new Promise(requestAnimationFrame);
   for (const [i, [clientX, clientY]] of path.entries()) {
     const at = { clientX, clientY, bubbles: true, cancelable: true };
@@ -86,7 +86,45 @@ GESTURE = """async ([path, wheel]) => {
   }
   return [gaps, painted.size];
 }"""
+# Three rows a frame, from the middle of the table.
+SCROLL = """async (frames) => {
+  const scroller = document.querySelector(".cw-rows");
+  const rows = parseInt(document.querySelector(".cw-subtitle").textContent.replaceAll(",", ""));
+  const step = (3 * scroller.scrollHeight) / rows;
+  scroller.scrollTop = scroller.scrollHeight / 2;
+  await new Promise((done) => setTimeout(done, 1000));
+  const gaps = [];
+  let [before, waiting] = [await new Promise(requestAnimationFrame), 0];
+  while (gaps.length < frames) {
+    scroller.scrollTop += step;
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - before);
+    waiting += scroller.querySelector("tbody th:only-child") !== null;
+    before = now;
+  }
+  return [gaps, waiting];
+}"""
+PLACES = "df = df.assign(lat=rng.uniform(30, 60, len(df)), lon=rng.uniform(-10, 40, len(df)))"
+SHAPES = """import shapely
+centres = shapely.points(np.arange(len(df)) % 75 * 0.5, 30 + np.arange(len(df)) // 75 * 0.5)
+df["geometry"] = shapely.buffer(centres, 0.25, quad_segs=12)"""
+TEXTS = 'df = pd.DataFrame({"text": [f"the text of row {i}" for i in df.index], "vector": list(df.values)})'
+# The rows, what is done to the table, and the view.
+ROW_VIEWS = {
+    "Table, 1,000,000 rows": (1_000_000, "df = df.iloc[:, :3]", "RowTable"),
+    "Table, 2,000 rows": (2000, "", "RowTable"),
+    "Map, 100,000 points": (100_000, PLACES, "GeoMap"),
+    "Map, 3,000 shapes": (3000, SHAPES, "GeoMap"),
+    "Curves, 100,000 rows": (100_000, "df.columns = range(2000, 2010)", "ParallelCoordinates"),
+    "Texts, 20,000 rows": (20_000, TEXTS, "ClusterDescriptions"),
+    "Steps, 30 rows": (30, "", "StepByStep"),
+}
 FRAMES = 150
+
+
+def within(gaps):
+    shares = (f"{(np.array(gaps) < limit + 0.9).mean():.0%} in {limit} ms" for limit in (17, 33))
+    return f"{', '.join(shares)}, worst {max(gaps):.0f} ms"
 
 
 def first_picture(server, browser):
@@ -158,17 +196,40 @@ def frame_times(server, browser):
                 if held:
                     session.page.mouse.down()
                 gaps, painted = session.page.evaluate(GESTURE, [path.tolist(), name == "zoom"])
-                gaps = np.array(gaps)
                 if painted < FRAMES / 10:
                     raise RuntimeError(
                         f"The gesture {name!r} painted {painted} frames, so its times mean nothing."
                     )
                 session.page.mouse.up() if held else session.page.mouse.move(0, 0)
-                within = ", ".join(f"{(gaps < limit + 0.9).mean():.0%} in {limit} ms" for limit in (17, 33))
-                print(f"  {name:17} {within}, worst {gaps.max():.0f} ms; {painted} painted")
+                print(f"  {name:17} {within(gaps)}; {painted} painted")
 
 
-PARTS = {"first-picture": first_picture, "change-of-k": change_of_k, "frames": frame_times}
+def frames_of_rows(server, browser):
+    """Each view beside a dendrogram, while its cut is dragged."""
+    for name, (n, code, view) in ROW_VIEWS.items():
+        with server.open(browser) as session:
+            screen, page = Screen(session), session.page
+            made = f"{TABLE.format(n=n)}{code}\nex = cw.explore(df, k=2); ex.wait()"
+            screen.show(made, f"cw.Dendrogram(ex, layout={{'height': '260px'}}), cw.{view}(ex)")
+            page.wait_for_function("!document.querySelector('.cw-notice:not([hidden]), tbody.cw-pending')")
+            screen.settle()
+            _, path, _ = next(gestures(screen))
+            page.mouse.move(*path[0])
+            page.mouse.down()
+            print(f"{name}, drag the cut: {within(page.evaluate(GESTURE, [path.tolist(), False])[0])}")
+            page.mouse.up()
+            if view == "RowTable":
+                page.wait_for_timeout(3000)
+                gaps, waiting = page.evaluate(SCROLL, FRAMES)
+                print(f"{name}, scroll: {within(gaps)}; rows were missing in {waiting} frames")
+
+
+PARTS = {
+    "first-picture": first_picture,
+    "change-of-k": change_of_k,
+    "frames": frame_times,
+    "rows": frames_of_rows,
+}
 
 
 def main(parts=()):

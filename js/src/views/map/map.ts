@@ -93,12 +93,12 @@ export function map(context: Context): HTMLElement {
     };
   }
 
-  function paintGround(painter: Painter, { graticule, coasts }: Layout): void {
+  function paintGround(painter: Painter, { graticule, borders }: Layout): void {
     const { theme } = context;
     const room = new Room({ x: 0, y: 0, width: plot.width, height: plot.height });
     const style = { color: theme.muted, size: 9, align: "center", halo: theme.background } as const;
     for (const { points } of graticule) painter.path(points, { stroke: theme.grid });
-    painter.path(coasts, { stroke: theme.line, width: 0.6, alpha: 0.8 });
+    painter.path(borders, { stroke: theme.line, width: 0.6, alpha: 0.8 });
     // Each is named where it leaves by the foot or the left edge.
     for (const { isMeridian, label, points } of graticule) {
       const width = textWidth(label, style) + 4;

@@ -142,8 +142,8 @@ export function project(places: Places, width: number, height: number) {
   const coordinates = range(world.starts.length - 1).map((i) =>
     pairsOf(world.points, world.starts[i], world.starts[i + 1]),
   );
-  const coasts = Float64Array.from(projected(projection, { type: "MultiLineString", coordinates }));
-  return { x, y, shapes: shapesOf(places, projection), coasts, graticule: graticuleOf(places, projection) };
+  const borders = Float64Array.from(projected(projection, { type: "MultiLineString", coordinates }));
+  return { x, y, shapes: shapesOf(places, projection), borders, graticule: graticuleOf(places, projection) };
 }
 
 export interface Zoom {
@@ -159,7 +159,7 @@ export function zoomed(whole: ReturnType<typeof project>, { scale, x, y }: Zoom)
     x: whole.x.map((at) => at * scale + x),
     y: whole.y.map((at) => at * scale + y),
     shapes: whole.shapes.map((shape) => shape && moved(shape)),
-    coasts: moved(whole.coasts),
+    borders: moved(whole.borders),
     graticule: whole.graticule.map((line) => ({ ...line, points: moved(line.points) })),
   };
 }
