@@ -127,7 +127,7 @@ export function map(context: Context): HTMLElement {
       // A name beside its shape would pass for a neighbour's, so it stands on it or not at all.
       boxes.forEach((box, slot) => {
         const name = store.scene.name(slot);
-        const size = [10, 8.5, 7].find(
+        const size = [8.5, 7].find(
           (each) => box && textWidth(name, { size: each }) < 1.05 * (box[2] - box[0]),
         );
         if (!size || !room.take(centred(x[slot], y[slot], textWidth(name, { size }) + 2, size + 1))) return;
