@@ -24,6 +24,7 @@ SCRIPTS = (
     "describing",
     "exporting",
     "figures",
+    "scoring",
     "browser",
     "interfaces",
 )

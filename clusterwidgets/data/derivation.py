@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.data.encoding import encode, require_moderate
+from clusterwidgets.data.encoding import LARGEST_VALUE, encode, require_moderate
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import listed, quoted
+from clusterwidgets.data.new_rows import Faults, read_numbers
 from clusterwidgets.data.refusals import Refusal, Remedy, without_remedies
 from clusterwidgets.data.standardize import Floats
 from clusterwidgets.data.transforms import UNCHANGED, Transform, suggest, transform_of
@@ -65,6 +66,26 @@ class Derivation:
             with np.errstate(over="ignore"):
                 values[:, columns] = rung.apply(some)
         require_moderate(values, names, variables, "That is after its transform; choose a milder one.")
+        return values
+
+    def replay(
+        self, values: Floats, variables: list[Hashable], frame: pd.DataFrame, faults: Faults
+    ) -> Floats:
+        """All three steps on new rows, of which one that cannot take a step stops no other."""
+        if not (self.divisors or self.shifts or self.transforms):
+            return values
+        values = values.copy()
+        with np.errstate(all="ignore"):
+            for divisor, columns in _positions(self.divisors, variables).items():
+                amounts = read_numbers(frame, [divisor], faults)
+                faults.note_cells(amounts == 0, [divisor], "is 0, and is a divisor")
+                values[:, columns] /= amounts
+            values = self.shift(values, variables)
+            for rung, columns in _positions(self.transforms, variables).items():
+                fault = f"is out of range, as {rung.label} needs {rung.describe_domain()}"
+                faults.note_cells(rung.refuses(values[:, columns]), [variables[i] for i in columns], fault)
+                values[:, columns] = rung.apply(values[:, columns])
+        faults.note_cells(np.abs(values) > LARGEST_VALUE, variables, "is too large to compute with")
         return values
 
     def with_transforms(

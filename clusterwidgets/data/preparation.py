@@ -6,7 +6,7 @@ variable ones, fill gaps, code presence, and standardise.
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -20,15 +20,14 @@ from clusterwidgets.data.estimation import Estimator, fit_estimator
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.gaps import placeable, typical
 from clusterwidgets.data.kinds import BINARY_KINDS, CATEGORY_KINDS
-from clusterwidgets.data.messages import listed, quoted
+from clusterwidgets.data.messages import listed, quoted, title
+from clusterwidgets.data.new_rows import TOO_FEW_CELLS, UNSEEN, Faults, read_codes, read_numbers, with_columns
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import (
     Refusal,
     Remedy,
     leaving_out,
-    without_remedies,
 )
-from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.selection import Selection
 from clusterwidgets.data.standardize import (
     NONE,
@@ -110,20 +109,54 @@ class Preparation:
         wanted = set(names)
         return np.flatnonzero([name in wanted for name in self.variables] if wanted else [])
 
-    @without_remedies()
-    def replay(self, frame: pd.DataFrame) -> tuple[Floats, NDArray[np.bool_]]:
-        """New rows as prepared items, and which of them have cells enough to be placed."""
-        require_columns(frame, self.variables, "The clustering")
-        names, variables, steps = frame.index, self.variables, self.derivation
-        levels = dict(self.levels)
-        for name in self.unordered:  # A category that is new gets a code of its own.
-            known, is_scale = set(levels[name]), name in self.recipe.orders
-            new = [level for level in levels_of(frame[name]) if level not in known]
-            levels[name] = levels[name] + [level for level in new if not (is_scale and is_non_answer(level))]
-        values = steps.divide(encode(frame, names, variables, levels), variables, frame, names)
-        derived = steps.transform(steps.shift(values, variables), variables, names)
-        items = replace(self, levels=levels).complete(derived, names)
-        return self.scaling.apply(items), placeable(np.isnan(values), self.recipe.missing)
+    @property
+    def columns(self) -> list[Hashable]:
+        """The columns that new rows must have."""
+        return [*dict.fromkeys([*self.variables, *self.derivation.divisors.values()])]
+
+    def replay(self, frame: pd.DataFrame, faults: Faults | None = None) -> tuple[Floats, NDArray[np.bool_]]:
+        """New rows as prepared items, and which can be placed. Without `faults`, a bad cell is an error."""
+        noted = faults or Faults(len(frame))
+        items = self.finish(*self.read(with_columns(frame, self.columns), noted, {})[1:], noted)
+        if faults is None and (cause := noted.in_words(frame.index, 1)[1]):
+            raise ValueError(f"A cell cannot be used: {cause}.")
+        return items, noted.sound
+
+    def read(
+        self, frame: pd.DataFrame, faults: Faults, labels: Mapping[Hashable, Any]
+    ) -> tuple[Floats, Floats, dict[Hashable, list[Any]]]:
+        """New rows in original units and as derived, and the levels with any new ones.
+
+        `labels` are the value labels of the clustered table's file.
+        """
+        variables, levels, unordered = self.variables, dict(self.levels), set(self.unordered)
+        numeric = [name for name in variables if name not in levels]
+        values = numbers = read_numbers(frame, numeric, faults)
+        if levels:
+            values = np.empty((len(frame), len(variables)))
+            values[:, self.positions(numeric)] = numbers
+        for position, name in enumerate(variables if levels else ()):
+            if name in levels:
+                known, is_scale = levels[name], name not in unordered or name in self.recipe.orders
+                named = frame.attrs.get("value_labels", {}).get(name) or labels.get(name, {})
+                values[:, position], levels[name] = read_codes(frame[name], known, named, is_scale)
+                # A new category differs from all the others, but a new step has no place among them.
+                if name not in unordered:
+                    faults.note(values[:, position] > len(known), f"{title(name)} {UNSEEN}")
+        derived = self.derivation.replay(values, variables, frame, faults)
+        faults.note(~placeable(np.isnan(values), self.recipe.missing), TOO_FEW_CELLS)
+        # Any one value will do for a row that has no place, and this one needs no estimate.
+        return (
+            values,
+            derived if faults.sound.all() else np.where(faults.sound[:, None], derived, 1.0),
+            levels,
+        )
+
+    def finish(self, derived: Floats, levels: dict[Hashable, list[Any]], faults: Faults) -> Floats:
+        def note(unread: NDArray[np.bool_]) -> None:
+            faults.note_cells(unread, self.flagged, "means neither present nor absent")
+
+        return self.scaling.apply(replace(self, levels=levels).complete(derived, note))
 
     def category_positions(self) -> tuple[list[int], list[int]]:
         """Those of the variables that hold codes without an order, and with one."""
@@ -136,20 +169,21 @@ class Preparation:
             return self.estimator.fill(derived)
         return derived if self.fill is None else np.where(np.isnan(derived), self.fill, derived)
 
-    def complete(self, derived: Floats, names: pd.Index) -> Floats:
+    def complete(self, derived: Floats, on_unread: Callable[[NDArray[np.bool_]], None]) -> Floats:
         """Fill gaps and code presence; then lay the items out as rows."""
         derived = self.filled(derived)
         if self.flagged:
             columns = self.positions(self.flagged)
             flags = self.recipe.codes.of_table(derived[:, columns], self.flagged, self.levels)
             if not self.recipe.codes.given:
-                self._require_understood(np.isnan(flags) & ~np.isnan(derived[:, columns]), derived, names)
+                on_unread(np.isnan(flags) & ~np.isnan(derived[:, columns]))
             derived = derived.copy()
             derived[:, columns] = flags
         return np.ascontiguousarray(derived.T) if self.recipe.of_columns else derived
 
-    def _require_understood(self, unread: NDArray[np.bool_], derived: Floats, names: pd.Index) -> None:
+    def _require_understood(self, derived: Floats, names: pd.Index, unread: NDArray[np.bool_]) -> None:
         if unread.any():
+            derived = self.filled(derived)
             row, column = np.argwhere(unread)[0]
             name = self.flagged[column]
             code = derived[row, self.variables.index(name)]
@@ -254,7 +288,9 @@ def prepare(
         preparation = replace(preparation, fill=typical(derived, *categories))
     elif recipe.missing == "estimate" and not chosen.is_complete:
         preparation = replace(preparation, estimator=estimator())
-    items = preparation.complete(derived, names[chosen.rows])
+    items = preparation.complete(
+        derived, partial(preparation._require_understood, derived, names[chosen.rows])
+    )
     scaling = Scaling(
         recipe.standardization, None if recipe.scales_each_item else recipe.standardization.fit(items)
     )

@@ -10,6 +10,7 @@ import pandas as pd
 import traitlets
 
 from clusterwidgets.analysis.methods.registry import KEYWORDS, AnyOptions
+from clusterwidgets.analysis.results.scoring import Scoring
 from clusterwidgets.data.keywords import spelled_out
 from clusterwidgets.data.messages import require_different_titles
 from clusterwidgets.data.writing import FilePath, format_of, write_bytes
@@ -137,6 +138,40 @@ class ClusterExplorer(Transient):
         titles = [names.get(number, str(number)) for number in labels.cat.categories]
         require_different_titles(titles, names.values())
         return labels.cat.rename_categories(titles)
+
+    def predict(self, new_rows: Any) -> pd.Series:
+        """The cluster of each new row, among those on screen: `partition.predict`.
+
+        Parameters:
+            new_rows: A table with the variables, one row, or a Dask DataFrame.
+
+        Returns:
+            Labels on the new rows' index.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> df = cw.datasets.usarrests()
+            >>> cw.explore(df, k=2).predict(df.loc[["Florida", "Iowa"]]).tolist()
+            [2, 1]
+        """
+        return self._state.partition.predict(new_rows)
+
+    def score(self, new_rows: Any) -> Scoring:
+        """`predict` with reasons, flags and a comparison with the clustered rows: `partition.score`.
+
+        Parameters:
+            new_rows: A table with the variables.
+
+        Returns:
+            The `table` of rows, and the `shares` and `profiles` before and now.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> df = cw.datasets.usarrests()
+            >>> cw.explore(df, k=2).score(df.head(2) * [[1], [9]]).table["cluster_far"].tolist()
+            [False, True]
+        """
+        return self._state.partition.score(new_rows)
 
     @spelled_out(KEYWORDS)
     def configure(self, **change: Unpack[AnyOptions]) -> None:

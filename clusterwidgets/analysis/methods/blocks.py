@@ -10,7 +10,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.centres import points_of, rows_to_fit
-from clusterwidgets.analysis.results.assignment import new_items
+from clusterwidgets.analysis.results.assignment import NewItems
 from clusterwidgets.analysis.results.family import AROUND_MEANS, SEED, Family, K
 from clusterwidgets.analysis.results.fitted import (
     MOST_TRIED_CLUSTERS,
@@ -54,14 +54,9 @@ class BlockPartition(FittedPartition[BlocksModel]):
     family = "blocks"
     cluster_axes: ClassVar[Mapping[str, int]] = {"means": 0}
 
-    def predict(self, new_rows: Any) -> pd.Series:
+    def _assign(self, found: NewItems) -> Ints:
         """The cluster whose blocks' means are nearest to each new row's cells."""
-        assert self.space.measuring is not None
-        found = new_items(self.space, new_rows)
-        labels = nearest_profiles(
-            self.space.measuring.locate(found.items), self.model.columns, self.model.means
-        )
-        return self._as_labels(found.spread(labels + 1), found.index)
+        return found.spread(nearest_profiles(found.points, self.model.columns, self.model.means) + 1)
 
     @property
     def column_k(self) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.results.assignment import NewItems, new_items
+from clusterwidgets.analysis.results.assignment import new_items
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.messages import quoted
 from clusterwidgets.data.reading import read_table
@@ -41,12 +41,6 @@ def rows_to_fit(space: Space, held_out: Ints | None = None) -> tuple[Rows, Cloud
         raise Refusal("leaves no rows to fit. Hold out fewer.", about="hold_out")
     used = slice(None) if weights.all() else np.flatnonzero(weights)
     return used, Cloud.of(points_of(space)[used], weights[used], space.coordinates is not None)
-
-
-def new_points(space: Space, new_rows: Any) -> tuple[Floats, NewItems]:
-    assert space.measuring is not None
-    found = new_items(space, new_rows)
-    return space.measuring.locate(found.items), found
 
 
 def _scale_of(space: Space) -> tuple[Floats | float, Floats | float] | None:
@@ -128,8 +122,10 @@ def centre_points(frame: pd.DataFrame, space: Space) -> Floats:
             values[:, column] = np.interp(values[:, column], numbers[order], codes[order])
         points = (values - scale[0]) / scale[1]
     else:
-        placed, found = new_points(space, cells.T if space.of_columns else frame)
-        points = found.spread(placed, np.nan)
+        found = new_items(space, cells.T if space.of_columns else frame)
+        if cause := found.faults.in_words(found.index, 1)[1]:
+            raise ValueError(f"start has a centre that cannot be used: {cause}.")
+        points = found.spread(found.points, np.nan)
     if not len(points) or not np.isfinite(points).all():
         raise ValueError(
             "start needs at least one centre, each with a value for every variable. Fill them in."

@@ -10,7 +10,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.results.assignment import nearest, new_items
+from clusterwidgets.analysis.results.assignment import NewItems, nearest
 from clusterwidgets.analysis.results.family import SEED, Family, K
 from clusterwidgets.analysis.results.fitted import FittedPartition, at_most, best_by_silhouette
 from clusterwidgets.data.keywords import (
@@ -45,11 +45,11 @@ class MedoidsPartition(FittedPartition[MedoidsModel]):
     family = "kmedoids"
     cluster_axes: ClassVar[Mapping[str, int]] = {"medoids": 0}
 
-    def predict(self, new_rows: Any) -> pd.Series:
+    def _assign(self, found: NewItems) -> Ints:
         """The cluster of each new row's nearest medoid."""
-        found, order = new_items(self.space, new_rows), np.argsort(self.model.medoids)
-        numbers = found.place(nearest, self.model.medoids[order])
-        return self._as_labels(np.where(numbers > 0, order[numbers - 1] + 1, -1), found.index)
+        order = np.argsort(self.model.medoids)
+        numbers = found.spread(found.measured(nearest, self.model.medoids[order]))
+        return np.append(order + 1, [-1, -1])[numbers - 1]
 
     @property
     def medoid_rows(self) -> Ints:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.results.assignment import new_items
+from clusterwidgets.analysis.results.assignment import NewItems, new_items
 from clusterwidgets.analysis.results.family import AROUND_MEANS, SEED, Family, K
 from clusterwidgets.analysis.results.fitted import FittedPartition, require_distinct
 from clusterwidgets.data.keywords import (
@@ -86,18 +86,16 @@ class MixturePartition(FittedPartition[MixtureModel]):
         return (1 - self.probabilities.max(axis=1)).rename("uncertainty")
 
     def predict_probabilities(self, new_rows: Any) -> pd.DataFrame:
-        """`probabilities` for new rows; NaN for one with too few cells."""
+        """`probabilities` for new rows; NaN for one that cannot be placed."""
         found = new_items(self.space, new_rows).complete()
         return pd.DataFrame(
             found.spread(self._probabilities_of(found.items), np.nan), found.index, self._clusters
         )
 
-    def predict(self, new_rows: Any) -> pd.Series:
+    def _assign(self, found: NewItems) -> Ints:
         """Each new row's most probable cluster."""
-        found = new_items(self.space, new_rows).complete()
-        return self._as_labels(
-            found.spread(self._probabilities_of(found.items).argmax(axis=1) + 1), found.index
-        )
+        found = found.complete()
+        return found.spread(self._probabilities_of(found.items).argmax(axis=1) + 1)
 
     @property
     def covariance(self) -> str:

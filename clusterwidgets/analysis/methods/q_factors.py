@@ -10,7 +10,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.keywords import TableOptions
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.centres import points_of
-from clusterwidgets.analysis.results.assignment import new_items
+from clusterwidgets.analysis.results.assignment import NewItems
 from clusterwidgets.analysis.results.family import AROUND_MEANS, Family, K
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.data.keywords import Options, spelled_out
@@ -38,12 +38,10 @@ class QFactorPartition(FittedPartition[QFactorsModel]):
     family = "q_factors"
     uses_case_weights = False
 
-    def predict(self, new_rows: Any) -> pd.Series:
+    def _assign(self, found: NewItems) -> Ints:
         """The factor on which each new row has its largest absolute loading."""
-        assert self.space.measuring is not None
-        found = new_items(self.space, new_rows).complete()
-        loadings = shapes_of(self.space.measuring.locate(found.items)) @ self.model.patterns[:, : self.k]
-        return self._as_labels(found.spread(_strongest(loadings)), found.index)
+        found = found.complete()
+        return found.spread(_strongest(shapes_of(found.points) @ self.model.patterns[:, : self.k]))
 
     def _model_in_order(self, order: Ints) -> QFactorsModel:
         patterns = self.model.patterns

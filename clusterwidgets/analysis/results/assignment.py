@@ -1,5 +1,6 @@
-"""Placing new items in existing clusters."""
+"""New items, prepared as the clustered ones were, and their labels."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,19 +8,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.inputs.measuring import require_measurable
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.gaps import placeable
 from clusterwidgets.data.matrices import as_numbers
+from clusterwidgets.data.messages import counted
+from clusterwidgets.data.new_rows import TOO_FEW_CELLS, Faults, with_columns
 from clusterwidgets.data.preparation import prepare
 from clusterwidgets.data.refusals import without_remedies
 from clusterwidgets.data.roles import roles_of
 from clusterwidgets.data.standardize import NONE
 from clusterwidgets.engine.arrays import Floats, Ints, Rows
 from clusterwidgets.engine.measures.source import BLOCK_CELLS
-from clusterwidgets.engine.runtime.threads import blocks, run_blocks
-from clusterwidgets.engine.validity.squares import cluster_means
+from clusterwidgets.engine.runtime.progress import Watcher, task, watched_by
+from clusterwidgets.engine.runtime.threads import blocks, stack_blocks
+
+# New rows are worked through in blocks of about this many cells, so that no whole copy of them is made.
+ROW_BLOCK_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -27,86 +32,139 @@ class NewItems:
     """New rows, prepared as the clustered ones were. For a precomputed space, `items` are distances."""
 
     space: Space
-    index: pd.Index
+    # As they came, but with the clustered table's names for their columns.
+    frame: pd.DataFrame
+    faults: Faults
     # Which of them can be placed, and those alone.
     usable: np.ndarray
     items: Floats
+    # The variables of all of them, as `Space.values` has those of the clustered rows.
+    values: Floats | None = None
 
-    def place(self, choose: Callable[[Floats], Ints], rows: Rows = slice(None)) -> Ints:
-        """Cluster numbers, from each block of distances to these clustered rows; -1 where unusable."""
+    @property
+    def index(self) -> pd.Index:
+        return self.frame.columns if self.space.of_columns else self.frame.index
+
+    @property
+    def points(self) -> Floats:
+        """The usable items' coordinates."""
+        assert self.space.measuring is not None
+        return self.space.measuring.locate(self.items)
+
+    def measured(self, work: Callable[[Floats], np.ndarray], rows: Rows = slice(None)) -> np.ndarray:
+        """What `work` makes of each block of the usable items' distances to these clustered rows."""
         if self.space.measuring is None:
-            return self.spread(choose(self.items[:, rows]))
-        return self.place_among(self.space.measuring.items[rows], choose)
+            return work(self.items[:, rows])
+        return self.measured_among(self.space.measuring.items[rows], work)
 
-    def place_among(self, targets: Floats, choose: Callable[[Floats], Ints]) -> Ints:
+    def measured_among(self, targets: Floats, work: Callable[[Floats], np.ndarray]) -> np.ndarray:
         measuring, items = self.space.measuring, self.items
         assert measuring is not None
-        metric = measuring.metric(gaps=measuring.has_gaps or bool(np.isnan(items).any()))
+        if not len(items):
+            return work(np.empty((0, len(targets))))
+        metric = measuring.metric(gaps=bool(np.isnan(targets).any() or np.isnan(items).any()))
         packed = metric.pack(metric.embed(targets))
-        numbers = np.empty(len(items), np.intp)
+        return stack_blocks(
+            lambda rows: work(metric.kernel(metric.pack(metric.embed(items[rows])), packed)),
+            blocks(len(items), BLOCK_CELLS // len(targets)),
+            "Assigning rows",
+        )
 
-        def place(rows: slice) -> None:
-            numbers[rows] = choose(metric.kernel(metric.pack(metric.embed(items[rows])), packed))
-
-        run_blocks(place, blocks(len(items), BLOCK_CELLS // len(targets)), "Assigning rows")
-        return self.spread(numbers)
+    def only(self, kept: Any) -> "NewItems":
+        """With only these of the usable items."""
+        return replace(self, usable=self.spread(kept, False), items=self.items[kept])
 
     def complete(self) -> "NewItems":
-        """With only the items that have no empty cell usable."""
-        whole: Any = ~np.isnan(self.items).any(axis=1)
-        return replace(self, usable=self.spread(whole, False), items=self.items[whole])
+        return self.only(~np.isnan(self.items).any(axis=1))
 
     def spread(self, by_item: np.ndarray, fill: float = -1) -> np.ndarray:
-        spread = np.full((len(self.index), *by_item.shape[1:]), fill, by_item.dtype)
+        spread = np.full((len(self.usable), *by_item.shape[1:]), fill, by_item.dtype)
         spread[self.usable] = by_item
         return spread
+
+    def settled(self, rule: Callable[["NewItems"], Ints]) -> Ints:
+        """The cluster numbers that a rule gives, with a reason for each -1 and a -1 for each reason."""
+        numbers = rule(self) if len(self.items) else np.full(len(self.usable), -1)
+        if (unplaced := numbers < 0).any():
+            self.faults.note(unplaced & ~self.complete().usable, TOO_FEW_CELLS)
+            self.faults.note(unplaced, "the method cannot place it")
+        return np.where(self.faults.sound, numbers, -1)
+
+
+def row_blocks(frame: pd.DataFrame) -> list[slice]:
+    return blocks(len(frame), ROW_BLOCK_CELLS // max(frame.shape[1], 1))
+
+
+def new_frame(new: Any, of_columns: bool = False) -> pd.DataFrame:
+    """A table, or one item as a dict or a Series. A DataFrame is not copied."""
+    if isinstance(new, dict) and new and all(map(pd.api.types.is_scalar, new.values())):
+        new = pd.Series(new)
+    if isinstance(new, pd.Series):
+        return as_frame(new.to_frame() if of_columns else new.to_frame().T)
+    return (
+        new.set_axis(as_frame(new.iloc[:0]).columns, axis=1) if type(new) is pd.DataFrame else as_frame(new)
+    )
+
+
+def placed(space: Space, new: Any, assign: Callable[[NewItems], Ints]) -> tuple[np.ndarray, pd.Index, Faults]:
+    """What `assign` gives, block by block and in order; the new items' index; and their faults."""
+    frame = new_frame(new, space.of_columns)
+    if space.of_columns or len(parts := row_blocks(frame)) < 2:
+        found = new_items(space, frame)
+        return assign(found), found.index, found.faults
+    numbers, faults = np.empty(len(frame), np.int32), Faults(len(frame))
+    with task("Assigning rows", len(parts)) as advance:
+        for rows in parts:
+            with watched_by(Watcher(lambda step, fraction: advance(0))):
+                numbers[rows] = assign(found := new_items(space, frame.iloc[rows]))
+            faults.take_over(rows, found.faults)
+            advance(1)
+    return numbers, frame.index, faults
 
 
 @without_remedies()
 def new_items(space: Space, new: Any) -> NewItems:
-    if isinstance(new, dict) and new and all(map(pd.api.types.is_scalar, new.values())):
-        new = pd.Series(new)
-    if isinstance(new, pd.Series):
-        new = new.to_frame() if space.of_columns else new.to_frame().T
-    frame = as_frame(new)
-    if space.preparation is None or space.measuring is None:
+    frame, values, steps = new_frame(new, space.of_columns), None, space.preparation
+    faults = Faults(frame.shape[space.of_columns])
+    if steps is None or space.measuring is None:
         given = _given_distances(space, frame)
-        usable: Any = ~np.isnan(given).any(axis=1)
-        return NewItems(space, frame.index, usable, given[usable])
+        faults.note(np.isnan(given).any(axis=1), TOO_FEW_CELLS)
+        faults.note(np.isinf(given).any(axis=1), "a distance is infinite")
+        return NewItems(space, frame, faults, faults.sound, given[faults.sound])
     if space.of_columns:
-        index, (items, usable) = frame.columns, _prepared_columns(space, frame)
+        items, usable = _prepared_columns(space, frame)
+        faults.note(~usable, TOO_FEW_CELLS)
     else:
         # Places are held latitude first, whatever the table's order.
         order = (
             [name for name in space.table if name in space.variables] if space.on_globe else space.variables
         )
-        frame = with_column_names(frame, order, list(space.table.columns))
-        index, (items, usable) = frame.index, space.preparation.replay(frame)
-        if space.for_gaps and not space.preparation.estimator and np.isnan(items[usable]).any():
-            items, usable = space.for_gaps().replay(frame)
-    if not usable.any():
-        return NewItems(space, index, usable, space.measuring.items[:0])
-    items = space.measuring.reduce(items[usable])
-    require_measurable(space.measuring.measure, items, index[usable], "Column" if space.of_columns else "Row")
-    return NewItems(space, index, usable, items)
+        frame = with_columns(with_column_names(frame, order, list(space.table.columns)), steps.columns)
+        if not len(frame):
+            return NewItems(space, frame, faults, faults.sound, space.measuring.items[:0])
+        values, derived, levels = steps.read(frame, faults, space.table.attrs.get("value_labels", {}))
+        if space.for_gaps and not steps.estimator and np.isnan(derived).any():
+            steps = space.for_gaps()
+        items = steps.finish(derived, levels, faults)
+    usable = faults.sound
+    items = space.measuring.reduce(items if usable.all() else items[usable])
+    found = NewItems(space, frame, faults, usable, items, values)
+    for requirement in space.measuring.measure.requires if len(items) else ():
+        faults.note(found.spread(requirement.broken(items), False), f"it {requirement.fault}")
+    return found if (kept := faults.sound[usable]).all() else found.only(kept)
 
 
-def assign(space: Space, members: Ints, k: int, new: Any) -> tuple[Ints, pd.Index]:
-    """Each new item's cluster number, or -1 if it cannot be placed, and the new items' index."""
-    found = new_items(space, new)
-    if k == 0:
-        return np.where(found.usable, 0, -1), found.index
-    # Under absolute correlation, opposite profiles share a cluster and cancel in its centre.
-    cancels = space.proximity.absolute and space.proximity.ceiling
-    if space.measuring and space.coordinates is not None and not cancels:
-        centres = space.measuring.centres(space.measuring.items, members, k)
-        return found.place_among(centres, nearest), found.index
-    return found.place(lambda block: nearest(cluster_means(block.T, members, k).T)), found.index
+def warn_of(faults: Faults, index: pd.Index) -> None:
+    count, first = faults.in_words(index)
+    if count:
+        text = f"{counted(count, 'new row')} got no cluster: {first}. Use score to see every row's reason."
+        warnings.warn(text, stacklevel=4)
 
 
 def nearest(to_clusters: Floats) -> Ints:
     """The number, from 1, of the least in each row; -1 where all are undefined."""
-    undefined = np.isnan(to_clusters)
+    if not (undefined := np.isnan(to_clusters)).any():
+        return to_clusters.argmin(axis=1) + 1
     return np.where(undefined.all(axis=1), -1, np.where(undefined, np.inf, to_clusters).argmin(axis=1) + 1)
 
 
@@ -186,5 +244,5 @@ def _given_distances(space: Space, frame: pd.DataFrame) -> Floats:
         frame = frame.iloc[:, space.rows]
     given, proximity = as_numbers(frame), space.proximity
     given = np.abs(given) if proximity.absolute else given
-    given[np.isnan(given).any(axis=1)] = np.nan
-    return given if proximity.ceiling is None else proximity.ceiling - given
+    given = given if proximity.ceiling is None else proximity.ceiling - given
+    return replace(proximity, absolute=False).alter(given)

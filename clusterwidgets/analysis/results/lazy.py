@@ -11,16 +11,8 @@ from clusterwidgets.analysis.results.assignment import as_labels
 from clusterwidgets.data.frames import is_dask_frame
 from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.runtime.progress import Watcher, watched_by
-from clusterwidgets.engine.runtime.threads import blocks
 
 Predict = TypeVar("Predict", bound=Callable[..., Any])
-
-# A partition is worked through in blocks of this many cells, so that no whole copy of it is made.
-BLOCK_CELLS = 1_000_000
-
-
-def row_blocks(frame: pd.DataFrame) -> list[slice]:
-    return blocks(len(frame), BLOCK_CELLS // max(frame.shape[1], 1))
 
 
 def lazy_on_dask(predict: Predict) -> Predict:
@@ -57,11 +49,8 @@ def _sizes(frame: pd.DataFrame, predictor: Any) -> Ints:
 
 def _numbers(frame: pd.DataFrame, predictor: Any) -> np.ndarray:
     """Each row's cluster, or -1."""
-    numbers = np.empty(len(frame), np.int32)
-    for rows in row_blocks(frame):
-        labels = predictor.predict(frame.iloc[rows]).cat
-        numbers[rows] = np.append(labels.categories, -1)[labels.codes]
-    return numbers
+    labels = predictor.predict(frame).cat
+    return np.append(labels.categories, -1).astype(np.int32)[labels.codes]
 
 
 def _labels(frame: pd.DataFrame, predictor: Any) -> pd.Series:

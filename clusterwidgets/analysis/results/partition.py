@@ -13,13 +13,14 @@ from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.documented import Documented
 from clusterwidgets.analysis.inputs.keywords import of_table
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.results.assignment import as_labels, assign
+from clusterwidgets.analysis.results.assignment import NewItems, as_labels, nearest, placed, warn_of
 from clusterwidgets.analysis.results.family import FAMILIES
+from clusterwidgets.analysis.results.landmarks import PROBES, MeanDistances, least_mean_distance
 from clusterwidgets.analysis.results.lazy import lazy_on_dask
+from clusterwidgets.analysis.results.scoring import Scoring
 from clusterwidgets.analysis.saving.records import save_result
 from clusterwidgets.analysis.stability.trials import Stability, stability_of
 from clusterwidgets.data.cluster_names import cluster_index, showing_names, titles
-from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.writing import FilePath
 from clusterwidgets.engine.arrays import Floats, Ints
@@ -48,12 +49,6 @@ class Partition(Described, Documented):
     height: float | None = None
     # The keywords of `tree.cut` that give these clusters.
     cut: Mapping[str, Any] = {}
-
-    def __init_subclass__(cls, **keywords: Any) -> None:
-        """Each method's own `predict` takes a Dask DataFrame too."""
-        super().__init_subclass__(**keywords)
-        if "predict" in vars(cls):
-            cls.predict = lazy_on_dask(cls.predict)  # type: ignore[method-assign]
 
     def __init__(self, space: Space, members: Ints) -> None:
         self.space = space
@@ -181,13 +176,12 @@ class Partition(Described, Documented):
 
     @lazy_on_dask
     def predict(self, new_rows: Any) -> pd.Series:
-        """The cluster of each new row: the nearest centre, after the same preparation.
+        """The cluster of each new row, after the same preparation and by the method's own rule.
 
-        Where there are no centres (binary and mixed measures, absolute correlations, pairwise missing
-        values) it is the cluster with the least mean distance. With a precomputed matrix, pass each new
-        row's distances or similarities to the clustered rows; with `of="columns"`, pass new columns.
-        An incomplete row is treated as `missing` says, so by default its gaps are estimated.
-        A Dask DataFrame gives a lazy Dask Series.
+        For a cut of a tree that is the nearest centre or, where there is none, the least mean distance.
+        A row that cannot be placed gets a missing label, and a bad cell a warning; `score` has the reasons.
+        With a precomputed matrix, pass each new row's distances or similarities to the clustered rows; with
+        `of="columns"`, pass new columns. A Dask DataFrame gives a lazy Dask Series.
 
         Parameters:
             new_rows: A table with the variables, one row, or a Dask DataFrame.
@@ -201,7 +195,45 @@ class Partition(Described, Documented):
             >>> cw.kmeans(df, 3).predict(df.iloc[[0, 60, 140]]).tolist()
             [2, 1, 3]
         """
-        return self._as_labels(*assign(self.space, self.members, self.k, new_rows))
+        numbers, index, faults = placed(self.space, new_rows, lambda found: found.settled(self._assign))
+        warn_of(faults, index)
+        return self._as_labels(numbers, index)
+
+    def score(self, new_rows: Any) -> Scoring:
+        """`predict`, with each row's reason or remoteness, and how the new rows differ from the old.
+
+        Parameters:
+            new_rows: As in `predict`, but in memory.
+
+        Returns:
+            The `table` of rows, and the `shares` and `profiles` before and now.
+
+        Examples:
+            >>> import clusterwidgets as cw
+            >>> df = cw.datasets.iris()
+            >>> cw.kmeans(df, 3).score(df.head(2).assign(**{"Petal.Width": [9, "?"]})).problems.to_dict()
+            {'Petal.Width is not a number': 1}
+        """
+        scoring = Scoring(self)
+        scoring.table = scoring.add(new_rows)
+        return scoring
+
+    def _assign(self, found: NewItems) -> Ints:
+        """The method's rule: each new item's cluster number, or -1."""
+        space = self.space
+        if self.k == 0:
+            return np.where(found.usable, 0, -1)
+        # Under absolute correlation, opposite profiles share a cluster and cancel in its centre.
+        cancels = space.proximity.absolute and space.proximity.ceiling
+        if space.measuring and space.coordinates is not None and not cancels:
+            centres = space.measuring.centres(space.measuring.items, self.members, self.k)
+            return found.spread(found.measured_among(centres, nearest))
+        is_long = space.measuring and self.k > 1 and len(found.items) > 2 * PROBES
+        return least_mean_distance(found, self.members, self.k, self._mean_distances if is_long else None)
+
+    @cached_property
+    def _mean_distances(self) -> MeanDistances:
+        return MeanDistances.of(self.space, self.members, self.k)
 
     @property
     def labels_noise(self) -> bool:
@@ -212,7 +244,7 @@ class Partition(Described, Documented):
         """What Dask's workers need in order to label rows with these columns."""
         if self.space.of_columns:
             raise ValueError("These are clusters of columns, and Dask divides rows. Call compute() first.")
-        require_columns(columns, self.space.variables, "The clustering")
+        self.predict(columns)
         return self
 
     def save(self, path: FilePath, *, annotations: bool = False) -> None:

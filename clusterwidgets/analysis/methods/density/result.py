@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.results.assignment import nearest, new_items
+from clusterwidgets.analysis.results.assignment import NewItems
 from clusterwidgets.analysis.results.fitted import FittedPartition
+from clusterwidgets.analysis.results.nearest import nearest_rows
 from clusterwidgets.data.cluster_names import titles
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.hdbscan import Branches
@@ -51,23 +52,17 @@ class DensityPartition(FittedPartition[DensityModel]):
             # It comes from a file of version 1, whose defaults were not today's.
             self._keywords |= {"min_cluster_size": model.min_cluster_size, "min_samples": model.min_samples}
 
-    def predict(self, new_rows: Any) -> pd.Series:
+    def _assign(self, found: NewItems) -> Ints:
         """The cluster of each new row's nearest clustered row, or 0 if that is noise or too far.
 
         DBSCAN looks at core rows, within the radius; Wishart's method at dense rows, at any distance; the
         others at all rows, within the greatest k-distance in that row's cluster.
         """
-        found, anchors = new_items(self.space, new_rows), self.model.anchors
-        reach = np.append(0, self.model.reach * (1 + 1e-12))
-
-        def choose(block: Floats) -> Ints:
-            closest = nearest(block)
-            numbers = self.members[anchors[closest - 1]]
-            within = block[np.arange(len(block)), closest - 1] <= reach[numbers]
-            return np.where(closest < 0, -1, numbers * within)
-
-        numbers = found.place(choose, anchors) if len(anchors) else np.where(found.usable, 0, -1)
-        return self._as_labels(numbers, found.index)
+        if not len(anchors := self.model.anchors):
+            return np.where(found.usable, 0, -1)
+        gaps, closest = nearest_rows(found, anchors)
+        numbers, reach = self.members[anchors[closest]], np.append(0, self.model.reach * (1 + 1e-12))
+        return found.spread(np.where(np.isnan(gaps), -1, numbers * (gaps <= reach[numbers])))
 
     @property
     def parameters(self) -> dict[str, float]:

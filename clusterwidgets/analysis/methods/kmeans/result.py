@@ -14,11 +14,11 @@ from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.centres import (
     centres_table,
     is_prepared,
-    new_points,
     points_of,
     rows_to_fit,
     write_centres,
 )
+from clusterwidgets.analysis.results.assignment import NewItems
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.cluster_names import titles
@@ -57,11 +57,9 @@ class KMeansPartition(FittedPartition[KMeansModel]):
         # Classifying against given centres may leave the last of them without rows.
         self.k = len(model.means)
 
-    def predict(self, new_rows: Any) -> pd.Series:
+    def _assign(self, found: NewItems) -> Ints:
         """Each new row's nearest centre, of those that the clustered rows were assigned to."""
-        points, found = new_points(self.space, new_rows)
-        labels = Assignment(Cloud.of(points), self.model.steps[-1]).labels
-        return self._as_labels(found.spread(labels + 1), found.index)
+        return found.spread(Assignment(Cloud.of(found.points), self.model.steps[-1]).labels + 1)
 
     def members_at(self, step: int) -> Ints:
         """The number of each clustered row's nearest centre after this many iterations."""

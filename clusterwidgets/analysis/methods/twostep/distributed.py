@@ -15,7 +15,8 @@ from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
 from clusterwidgets.analysis.methods.twostep.model import Rules, TwoStepModel
 from clusterwidgets.analysis.methods.twostep.variables import Coding, fit_coding, settled_options
-from clusterwidgets.analysis.results.lazy import as_task, row_blocks
+from clusterwidgets.analysis.results.assignment import row_blocks
+from clusterwidgets.analysis.results.lazy import as_task
 from clusterwidgets.data.keywords import Options
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import task

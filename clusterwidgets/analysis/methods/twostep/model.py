@@ -12,11 +12,17 @@ from clusterwidgets.analysis.methods.imported import checked_linkage
 from clusterwidgets.analysis.methods.twostep.rules import Rules
 from clusterwidgets.analysis.methods.twostep.variables import Coding, Unseen
 from clusterwidgets.analysis.methods.twostep.xml_writing import write_model
-from clusterwidgets.analysis.results.assignment import as_labels, with_column_names
+from clusterwidgets.analysis.results.assignment import (
+    as_labels,
+    new_frame,
+    row_blocks,
+    warn_of,
+    with_column_names,
+)
 from clusterwidgets.analysis.results.lazy import lazy_on_dask
-from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.keywords import whole_number
 from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.new_rows import UNSEEN, Faults, with_columns
 from clusterwidgets.data.refusals import (
     lapsing,
 )
@@ -38,7 +44,7 @@ class TwoStepModel(Documented):
     _internal = (
         "coding rules summary linkage nodes owners sizes incomplete of layout hierarchy number_keys "
         "has_tree without_tree seen "
-        "leaf_clusters clusters reach assign predictor labels_noise describe_method"
+        "leaf_clusters clusters reach assign numbers predictor labels_noise describe_method"
     )
 
     coding: Coding
@@ -193,22 +199,33 @@ class TwoStepModel(Documented):
         return numbers
 
     def _frame(self, new_rows: Any) -> pd.DataFrame:
-        frame = as_frame(new_rows.to_frame().T if isinstance(new_rows, pd.Series) else new_rows)
-        return with_column_names(frame, self.coding.preparation.variables)
+        frame = with_column_names(new_frame(new_rows), self.coding.preparation.variables)
+        return with_columns(frame, self.coding.columns)
 
     def predictor(self, columns: pd.DataFrame) -> "TwoStepModel":
         """What workers need in order to label rows with these columns."""
-        self.coding.read(columns)
+        self._frame(columns)
         return replace(self, owners=None)
 
     @lazy_on_dask
     def predict(self, new_rows: Any) -> pd.Series:
         """Each row's closest cluster; 0 for an outlier; missing if too empty or in an unknown category."""
         frame = self._frame(new_rows)
-        rows, usable = self.coding.read(frame)
-        numbers = np.full(len(frame), -1)
-        numbers[usable] = self.assign(rows)
+        numbers, faults = np.empty(len(frame), np.int32), Faults(len(frame))
+        for rows in row_blocks(frame):
+            numbers[rows] = self.numbers(frame.iloc[rows], some := Faults(rows.stop - rows.start))
+            faults.take_over(rows, some)
+        warn_of(faults, frame.index)
         return as_labels(numbers, frame.index, self.k, self.labels_noise)
+
+    def numbers(self, frame: pd.DataFrame, faults: Faults) -> Ints:
+        """Each row's cluster, or -1 with its reason in `faults`."""
+        rows, usable = self.coding.read_block(frame, faults)
+        numbers, unseen = np.full(len(frame), -1), np.zeros((len(frame), len(self.coding.categorical)), bool)
+        numbers[usable] = self.assign(rows)
+        unseen[usable] = self.seen[rows[:, self.layout.continuous :].astype(np.intp)] == 0
+        faults.note_cells(unseen, self.coding.categorical, UNSEEN)
+        return numbers
 
     def update(self, new_rows: Any) -> "TwoStepModel":
         """A new model, whose CF tree also holds these rows and has been clustered again.
@@ -221,7 +238,6 @@ class TwoStepModel(Documented):
                 f"Outliers can only be told among sub-clusters, and this model has none. {SAVE_THE_TREE}"
             )
         frame = self._frame(new_rows)
-        require_columns(frame, self.coding.columns, "The clustering")
         coding = self.coding.making_room_for(frame)
         rows, _ = coding.read(frame)
         for name in coding.categorical:

@@ -13,12 +13,12 @@ from clusterwidgets.analysis.describing.features import Features
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.twostep.assumptions import assumption_table
 from clusterwidgets.analysis.methods.twostep.model import TwoStepModel
-from clusterwidgets.analysis.results.assignment import with_column_names
+from clusterwidgets.analysis.results.assignment import NewItems
 from clusterwidgets.analysis.results.fitted import FittedPartition
 from clusterwidgets.analysis.results.lazy import cluster_sizes
 from clusterwidgets.analysis.results.partition import Partition
-from clusterwidgets.data.cluster_names import showing_names, titles
-from clusterwidgets.data.frames import as_frame, names_among
+from clusterwidgets.data.cluster_names import titles
+from clusterwidgets.data.frames import names_among
 from clusterwidgets.data.messages import counted, listed
 from clusterwidgets.data.writing import FilePath
 from clusterwidgets.engine.arrays import Floats, Ints
@@ -161,15 +161,9 @@ class TwoStepPartition(FittedPartition[TwoStepModel]):
         categorical = self.model.coding.categorical
         return {"Category shares": self.profile(on=categorical).shares} if categorical else {}
 
-    def predict(self, new_rows: Any) -> pd.Series:
-        """Each new row's closest cluster by TwoStep's own distance; 0 for an outlier.
-
-        A row with too few cells, or one in a category that was never seen, gets a missing label.
-        """
-        if isinstance(new_rows, np.ndarray | list):
-            space = self.space
-            new_rows = with_column_names(as_frame(new_rows), space.variables, list(space.table.columns))
-        return showing_names(self, self.model.predict(new_rows))
+    def _assign(self, found: NewItems) -> Ints:
+        """The closest cluster by TwoStep's own distance; 0 for an outlier."""
+        return self.model.numbers(found.frame, found.faults)
 
     def predictor(self, columns: pd.DataFrame) -> TwoStepModel:
         return self.model.predictor(columns)

@@ -10,10 +10,11 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.defaults import REDUCTIONS, needs_complete_rows
 from clusterwidgets.analysis.inputs.keywords import of_table
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.results.lazy import row_blocks
+from clusterwidgets.analysis.results.assignment import row_blocks
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.keywords import Options
 from clusterwidgets.data.kinds import CATEGORY_KINDS
+from clusterwidgets.data.new_rows import UNSEEN, Faults
 from clusterwidgets.data.places import place_columns
 from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.presence import Codes
@@ -84,7 +85,7 @@ class Coding:
     @property
     def columns(self) -> list[Hashable]:
         """The columns that a table must have."""
-        return [*dict.fromkeys([*self.preparation.variables, *self.preparation.derivation.divisors.values()])]
+        return self.preparation.columns
 
     def naming_only(self, seen: Ints) -> "Coding":
         """`seen` has a flag for each category of each variable."""
@@ -112,14 +113,16 @@ class Coding:
         rows = np.empty((len(frame), self.layout.continuous + len(self.categorical)))
         usable, count = np.empty(len(frame), bool), 0
         for block in row_blocks(frame):
-            some, usable[block] = self._read_block(frame.iloc[block])
+            some, usable[block] = self.read_block(frame.iloc[block])
             rows[count : count + len(some)] = some
             count += len(some)
         return rows[:count], usable
 
-    def _read_block(self, frame: pd.DataFrame) -> tuple[Floats, np.ndarray]:
-        items, usable = self.preparation.replay(frame)
+    def read_block(self, frame: pd.DataFrame, faults: Faults | None = None) -> tuple[Floats, np.ndarray]:
+        items, usable = self.preparation.replay(frame, faults)
         codes = items[:, self.preparation.positions(self.categorical)]
+        if faults:
+            faults.note_cells(codes > self.layout.categories, self.categorical, UNSEEN)
         usable &= (codes <= self.layout.categories).all(axis=1)
         if not usable.all():
             items, codes = items[usable], codes[usable]
