@@ -185,6 +185,6 @@ def test_no_cause_or_button_holds_python():
 def test_new_rows_are_offered_no_keyword_as_a_remedy():
     part = cw.kmeans(ARRESTS, 3, transform="log")
     for new in (ARRESTS.assign(Rape=0), ARRESTS.assign(Rape=pd.Series("many", ARRESTS.index))):
-        with pytest.raises(ValueError, match="Rape") as refusal:
+        with pytest.warns(UserWarning, match="Rape") as caught:
             part.predict(new)
-        assert "Pass" not in str(refusal.value)
+        assert "Pass" not in str(caught[0].message)

@@ -3,13 +3,14 @@
 import argparse
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from clusterwidgets.analysis.inputs.keywords import TABLE, own
 from clusterwidgets.analysis.methods.registry import KEYWORDS
 from clusterwidgets.app.flags import add_flags, as_flag, given
 from clusterwidgets.app.outputs import Outputs, add_output_flags
+from clusterwidgets.app.predict import predict_file
 from clusterwidgets.app.run import label_file
 from clusterwidgets.app.upload import DEFAULT_LIMIT_MB
 from clusterwidgets.data.reading.options import FORMATS, READING
@@ -18,6 +19,8 @@ from clusterwidgets.payload.errors import sentence
 from clusterwidgets.version import __version__
 
 INTERRUPTED = 130
+# New rows need no names.
+READING_NEW_ROWS = {name: keyword for name, keyword in READING.items() if name != "index_col"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -29,7 +32,9 @@ def dashboard_parser() -> Parser:
     parser = Parser(
         prog="clusterwidgets",
         description="Explore clusters in the browser, with no code.",
-        epilog="To label a file with no browser: clusterwidgets run FILE --k 4 --out labelled.csv",
+        epilog="To label a file with no browser: clusterwidgets run FILE --k 4 --out labelled.csv\n"
+        "To score new rows: clusterwidgets predict analysis.cw FILE --out scored.csv",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help=f"a {FORMATS} file, or a saved analysis, to open")
@@ -66,15 +71,42 @@ def run_parser() -> Parser:
     return parser
 
 
+def predict_parser() -> Parser:
+    parser = Parser(
+        prog="clusterwidgets predict",
+        usage="%(prog)s ANALYSIS FILE [--out FILE] [options]",
+        description="Write new rows, in order, with the clusters that a saved analysis gives them.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("analysis", metavar="ANALYSIS", help="a .cw file, saved from the explorer or from Python")
+    add("file", metavar="FILE", help=f"the new rows: a {FORMATS} file")
+    add("--out", metavar="FILE", help="a .csv, .xlsx or .sav file; by default, CSV on standard output")
+    add("--quiet", action="store_true", help="print no summary")
+    add_flags(parser.add_argument_group("reading the file"), READING_NEW_ROWS)
+    return parser
+
+
+def _predict(words: Sequence[str]) -> None:
+    arguments = predict_parser().parse_args(words)
+    reading = given(arguments, READING_NEW_ROWS)
+    _report(lambda: predict_file(arguments.analysis, arguments.file, arguments.out, reading), arguments.quiet)
+
+
 def _run(words: Sequence[str]) -> None:
     arguments = run_parser().parse_args(words)
     reading, clustering = given(arguments, READING), given(arguments, KEYWORDS)
+    _report(lambda: label_file(arguments.file, reading, clustering, Outputs.of(arguments)), arguments.quiet)
+
+
+def _report(work: Callable[[], str], quiet: bool) -> None:
+    """Print the summary that the work returns, and its warnings."""
     with warnings.catch_warnings(record=True) as caught:
-        summary = label_file(arguments.file, reading, clustering, Outputs.of(arguments))
+        summary = work()
     for warning in dict.fromkeys(" ".join(str(each.message).split()) for each in caught):
-        if arguments.quiet or warning not in summary:
+        if quiet or warning not in summary:
             print(f"clusterwidgets: {warning}", file=sys.stderr)
-    if not arguments.quiet:
+    if not quiet:
         print(summary, file=sys.stderr)
 
 
@@ -93,6 +125,8 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         if words and words[0] == "run":
             _run(words[1:])
+        elif words and words[0] == "predict":
+            _predict(words[1:])
         else:
             _serve(words)
     except KeyboardInterrupt:

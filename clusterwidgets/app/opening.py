@@ -1,13 +1,15 @@
 """Reading a file by choices that were typed, so that it can be written again with its columns in place."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.reading import read_with
-from clusterwidgets.data.reading.options import EVERY, Options, codes_by_column
+from clusterwidgets.data.reading.options import EVERY, Ambiguous, Options, codes_by_column
 from clusterwidgets.data.reading.row_names import UNNAMED_FIRST, naming_column, with_row_names
 
 
@@ -17,6 +19,37 @@ def open_table(source: Any, name: str = "", /, **reading: Any) -> tuple[pd.DataF
     table = read_with(source, Options({**reading, "index_col": False, "na_values": codes}, asks=True), name)
     label = naming_column(table)
     return (with_row_names(table, label), None) if label == UNNAMED_FIRST else (table, label)
+
+
+def open_new_rows(source: Any, **reading: Any) -> pd.DataFrame:
+    """A file to score, which no single cell stops. Dates that read in two ways stay text."""
+    given = {**reading, "index_col": False, "na_values": _by_column(reading.get("na_values") or [])}
+    try:
+        table = read_with(source, Options(given, keeps_strays=True))
+    except Ambiguous as question:
+        if "dates" in reading or not any("dates" in remedy.change for remedy in question.remedies):
+            raise
+        return open_new_rows(source, **reading, dates="iso")
+    return with_row_names(table, UNNAMED_FIRST if naming_column(table) == UNNAMED_FIRST else None)
+
+
+def require_scorable(partition: Partition) -> Partition:
+    if partition.space.of_columns:
+        raise ValueError("These are clusters of columns, so they have no place for new rows.")
+    return partition
+
+
+def typed_reading(source: Path, reading: Mapping[str, Any]) -> dict[str, Any]:
+    """Reading keywords from flags, where everything is text."""
+    reading = dict(reading)
+    if reading.get("sheet", "").isdecimal():
+        from clusterwidgets.data.reading.workbook import sheet_names
+
+        if reading["sheet"] not in sheet_names(source.read_bytes()):
+            reading["sheet"] = int(reading["sheet"])
+    if reading.get("sep") == r"\t":
+        reading["sep"] = "\t"
+    return reading
 
 
 def typed_codes(na_values: Any) -> list[str]:

@@ -13,7 +13,7 @@ from clusterwidgets.analysis.results.family import CUT
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.app.flags import NOTHING, column_named, for_table
-from clusterwidgets.app.opening import open_table
+from clusterwidgets.app.opening import open_table, typed_reading
 from clusterwidgets.app.outputs import Outputs
 from clusterwidgets.data.reading.source import existing_file
 from clusterwidgets.data.refusals import inapplicable
@@ -47,15 +47,8 @@ def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outp
 
 
 def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | None]:
-    reading = dict(reading)
+    reading = typed_reading(source, reading)
     wanted = reading.pop("index_col", None)
-    if reading.get("sheet", "").isdecimal():
-        from clusterwidgets.data.reading.workbook import sheet_names
-
-        if reading["sheet"] not in sheet_names(source.read_bytes()):
-            reading["sheet"] = int(reading["sheet"])
-    if reading.get("sep") == r"\t":
-        reading["sep"] = "\t"
     table, label = open_table(source, **reading)
     if wanted is not None:
         label = None if wanted in NOTHING and wanted not in table else column_named(table, wanted)

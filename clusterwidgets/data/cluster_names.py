@@ -1,6 +1,6 @@
 """The user's names for clusters, and how tables and labels show them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -39,6 +39,11 @@ def titles(part: Named) -> pd.Index:
     """What tables call cluster 0, 1, ..., k: its name, or else its number."""
     numbers, names = pd.RangeIndex(part.k + 1, name="cluster"), part.names
     return pd.Index([names.get(n, n) for n in numbers], dtype=object, name="cluster") if names else numbers
+
+
+def spelled_titles(part: Named, numbers: Iterable[int]) -> dict[int, str]:
+    """What a file calls these clusters."""
+    return {n: part.names.get(n) or (f"Cluster {n}" if n else "Noise") for n in numbers}
 
 
 def cluster_index(part: Named) -> pd.Index:

@@ -66,14 +66,20 @@ def _labelled(
         added["cluster_distance"] = pd.array(space.on_input(centre_distances(partition), np.nan), "float64")
     # What `df["cluster"] = labels` left behind need not be there twice.
     repeated = [name for name in added if name in table and table[name].array.equals(added[name])]
-    table = table.drop(columns=repeated if "cluster" in repeated else [])
+    return with_outputs(table.drop(columns=repeated if "cluster" in repeated else []), added, OUTPUTS, titles)
+
+
+def with_outputs(
+    table: pd.DataFrame, added: Mapping[Any, Any], outputs: Mapping[str, str], titles: Names
+) -> tuple[pd.DataFrame, list[str]]:
+    """`outputs` describes each column that may be added."""
     suffix = next(
         end
         for end in ("", *(f"_{n}" for n in range(2, table.shape[1] + 3)))
-        if not any(name + end in table for name in OUTPUTS)
+        if not any(name + end in table for name in outputs)
     )
-    result = pd.concat([table, pd.DataFrame(added, table.index).add_suffix(suffix)], axis=1)
-    described = {name + suffix: label for name, label in OUTPUTS.items()}
+    result = pd.concat([table, pd.DataFrame({**added}, table.index).add_suffix(suffix)], axis=1)
+    described = {name + suffix: label for name, label in outputs.items()}
     attrs: dict[Hashable, dict] = {
         "variable_labels": {**table.attrs.get("variable_labels", {}), **described},
         "value_labels": {**table.attrs.get("value_labels", {}), f"cluster{suffix}": titles},

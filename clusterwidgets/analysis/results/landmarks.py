@@ -18,7 +18,7 @@ FALSE_ALARMS = 0.01
 LANDMARKS, FEWEST_LANDMARKS = 64, 8
 CALIBRATING_ROWS = 5000
 # A cluster's radius leans on all clusters' as much as on this many of its own rows.
-PRIOR_ROWS = 5
+PRIOR_ROWS = 20
 # Mean distances are estimated from this many landmarks, by a regression fitted to this many clustered rows.
 REGRESSORS, PROBES = 96, 2000
 

@@ -26,13 +26,14 @@ def lazy_on_dask(predict: Predict) -> Predict:
 
 
 def lazy_labels(clusters: Any, frame: Any) -> Any:
-    from dask import delayed
+    import dask
 
     meta = _labels(frame._meta, predictor := clusters.predictor(frame._meta))
     # As a task of its own, the predictor is sent to each worker once rather than with every partition.
-    return frame.map_partitions(
-        _labels, delayed(predictor, traverse=False), meta=meta, enforce_metadata=False
-    )
+    # Before 2025.5, Dask would hand over that task and not its result.
+    if tuple(map(int, dask.__version__.split(".")[:2])) >= (2025, 5):
+        predictor = dask.delayed(predictor, traverse=False)
+    return frame.map_partitions(_labels, predictor, meta=meta, enforce_metadata=False)
 
 
 def cluster_sizes(clusters: Any, frame: Any) -> Ints:

@@ -16,7 +16,7 @@ from clusterwidgets.analysis.inputs.places import counted_like
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.assignment import NewItems, as_labels, placed
 from clusterwidgets.analysis.results.landmarks import FALSE_ALARMS, Remoteness
-from clusterwidgets.data.cluster_names import titles
+from clusterwidgets.data.cluster_names import spelled_titles, titles
 from clusterwidgets.data.messages import counted, figure, listed
 from clusterwidgets.engine.arrays import Floats, Ints, sampled_rows
 from clusterwidgets.engine.describing.contingency import chi_square
@@ -122,16 +122,13 @@ class Scoring(Documented):
         labels = as_labels(numbers, index, part.k, part.labels_noise).array
         columns: dict[str, Any] = {"cluster": labels}
         if part.names:
-            columns["cluster_name"] = labels.rename_categories(self._text)
+            columns["cluster_name"] = labels.rename_categories(spelled_titles(part, labels.categories))
         columns["cluster_far"] = pd.arrays.BooleanArray(remoteness > 1, numbers < 0)
         columns["cluster_remoteness"] = remoteness
         columns["cluster_problem"] = problems = faults.by_row()
         self._far += int(np.count_nonzero(remoteness > 1))
         self._problems.update(problems.value_counts().to_dict())
         return pd.DataFrame(columns, index, copy=False)
-
-    def _text(self, number: int) -> str:
-        return self._part.names.get(number) or (f"Cluster {number}" if number else "Noise")
 
     def _counted(self, tally: Tally, found: NewItems) -> Ints:
         numbers = found.settled(self._part._assign)
@@ -148,6 +145,11 @@ class Scoring(Documented):
             return tally, 0.0
         numbers = placed(space, space.table.iloc[space.rows[some]], partial(self._counted, tally))[0]
         return tally, float(np.mean(numbers != part.members[some]))
+
+    @property
+    def placed(self) -> int:
+        """How many of the new rows have a label."""
+        return int(self._new.rows.sum())
 
     @property
     def shares(self) -> pd.DataFrame:
@@ -194,13 +196,14 @@ class Scoring(Documented):
         return found.rename_axis("problem")
 
     def describe_rows(self) -> list[str]:
-        noun, done, unplaced = self._part.space.item_noun, int(self._new.rows.sum()), self._problems.total()
+        noun, done, unplaced = self._part.space.item_noun, self.placed, self._problems.total()
         lines = [f"{done:,} of {counted(done + unplaced, f'new {noun}')} placed."]
         if unplaced:
             reasons = listed((f"{reason} ({count:,})" for reason, count in self.problems.items()), 4)
             lines.append(f"No cluster for {unplaced:,}: {reasons}.")
         if done and self._remoteness:
-            usual = max(FALSE_ALARMS, 1 / (self._part.space.n + 1))
+            # A small table shows less of its own tails.
+            usual = FALSE_ALARMS + 1 / self._part.space.n
             share = f"{self._far / done:.1%}; about {usual:.0%} is usual"
             lines.append(f"Far from every cluster: {self._far:,} ({share}).")
         return lines
@@ -234,7 +237,7 @@ class Scoring(Documented):
 
     def _parts(self) -> list[str | pd.DataFrame]:
         parts: list[Any] = [*self.describe_rows()]
-        if self._new.rows.any():
+        if self.placed:
             parts += [self.shown_shares(), *self.describe_shares(), *self.shown_shifts()]
         return [part for part in parts if len(part)]
 

@@ -36,7 +36,7 @@ class Typed(NamedTuple):
 def as_table(columns: list[Column], body: Grid, options: Options) -> Typed:
     names = [column.name for column in columns]
     marks = decimal_marks(columns, body, options)
-    numbers = _numeric_columns(names, body, marks, options)
+    numbers, strays = _numeric_columns(names, body, marks, options)
     body.notes.extend(
         doubt_bare_codes(((name, numbers.get(i, body.columns[i])) for i, name in enumerate(names)), options)
     )
@@ -50,6 +50,9 @@ def as_table(columns: list[Column], body: Grid, options: Options) -> Typed:
     for i, values in numbers.items():
         values = whole_if_possible(values)
         typed[names[i]] = values if options.dates == "iso" else dated_if_days(names[i], values, body)
+    for i, are_stray in strays.items():
+        words = body.columns[i].to_numpy()
+        typed[names[i]] = np.where(are_stray[rows], words, np.asarray(typed[names[i]], object))
     # Joining the columns into one block is slow for a long table, and pays off only for a wide one.
     table = pd.DataFrame({name: typed[name] for name in names}, copy=len(names) > FEW_COLUMNS)
     table.attrs = {"notes": body.notes, **_declared(columns, typed)}
@@ -73,8 +76,9 @@ def _declared(columns: list[Column], typed: dict[str, Any]) -> dict[Hashable, An
 
 def _numeric_columns(
     names: list[str], body: Grid, marks: dict[int, str], options: Options
-) -> dict[int, NDArray[np.float64]]:
-    numbers, flags = {}, {}
+) -> tuple[dict[int, NDArray[np.float64]], dict[int, NDArray[np.bool_]]]:
+    """With the cells that are no numbers, where those are kept."""
+    numbers, flags, kept = {}, {}, {}
     for i, mark in marks.items():
         cells, words = body.columns[i], options.missing_words(names[i])
         if body.stored is not None and mark == ",":
@@ -96,13 +100,15 @@ def _numeric_columns(
                     f"In {quoted(names[i])}, {counted(len(strays), 'cell')} had to be read loosely."
                 )
                 strays = strays[np.isnan(values[strays])]
-            if len(strays):
+            if len(strays) and options.keeps_strays:
+                kept[i] = np.bincount(strays, minlength=len(values)) > 0
+            elif len(strays):
                 raise stray_question(names, body, marks, i, strays, options)
         numbers[i] = values
     if seen := sorted({flag.strip() for each in flags.values() for flag in each}):
         where = listed(quoted(name) for name, each in flags.items() if each)
         body.notes.append(f"Numbers in {where} have flags ({listed(seen)}), which were passed over.")
-    return numbers
+    return numbers, kept
 
 
 def _other_columns(columns: dict[int, Column], body: Grid, options: Options) -> dict[str, Any]:

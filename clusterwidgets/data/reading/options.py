@@ -117,11 +117,12 @@ class Options(SimpleNamespace):
     """The checked `ReadingOptions` as attributes, with their defaults.
 
     `asks` is for the dashboard and the command line, which ask where Python would only warn.
+    `keeps_strays` is for scoring, where a word among numbers stays in its cell and costs only its row.
     """
 
-    def __init__(self, given: Mapping[str, Any], asks: bool = False) -> None:
+    def __init__(self, given: Mapping[str, Any], asks: bool = False, keeps_strays: bool = False) -> None:
         options = checked(READING, given)
-        super().__init__(**{**options.defaults, "text": [], **options}, asks=asks)
+        super().__init__(**{**options.defaults, "text": [], **options}, asks=asks, keeps_strays=keeps_strays)
         self.codes = codes_by_column(self.na_values)
 
     @property

@@ -131,9 +131,10 @@ def test_a_value_out_of_range_names_its_row(column, value):
     table = DATE_LINE.set_axis(["lat", "lon"], axis=1).set_axis([*"abcdefghi"])
     part = cw.hierarchical(table).cut(2)
     table.loc["e", column] = value
-    for call in (cw.hierarchical, part.predict):
-        with pytest.raises(Refusal, match=f"Row 'e' has a {column}"):
-            call(table)
+    with pytest.raises(Refusal, match=f"Row 'e' has a {column}"):
+        cw.hierarchical(table)
+    with pytest.warns(UserWarning, match=f"row 'e', it has a {column}"):
+        assert part.predict(table).dropna().index.tolist() == [*"abcdfghi"]
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def test_refusals_come_before_any_work():
     with pytest.raises(ValueError, match="filter the Dask"):
         cw.twostep(frame, exclude=[1])
     for part in (cw.twostep(table), cw.kmeans(table, 2)):
-        with pytest.raises(ValueError, match="'y', which is not a column"):
+        with pytest.raises(ValueError, match="lack 'y'"):
             part.predict(frame[["x", "colour"]])
 
 
