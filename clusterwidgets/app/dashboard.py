@@ -1,4 +1,4 @@
-"""The dashboard's one widget: open a table, check its columns, explore it."""
+"""The dashboard's one widget: open a table, check its columns, explore it, and score new rows."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -10,6 +10,7 @@ import anywidget
 import traitlets
 
 from clusterwidgets.app.draft import HOLDS, Draft, Extent
+from clusterwidgets.app.new_file import CARRIED, NewFile
 from clusterwidgets.app.page import EXAMPLES, describe, example
 from clusterwidgets.app.upload import BROKEN, DEFAULT_LIMIT_MB, Upload
 from clusterwidgets.app.work import Work, opened, put_aside
@@ -23,6 +24,8 @@ from clusterwidgets.widgets.lifetime import script
 from clusterwidgets.widgets.state import Action, State
 
 Message = dict[str, Any]
+# The steps at which the explorer holds the choices.
+EXPLORING = ("explore", "score")
 
 
 class Dashboard(anywidget.AnyWidget):
@@ -38,6 +41,7 @@ class Dashboard(anywidget.AnyWidget):
     _page = traitlets.Dict(None, allow_none=True).tag(sync=True)
     _step = traitlets.Unicode("open").tag(sync=True)
     _error = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    _scored = traitlets.Any(None, allow_none=True).tag(sync=True)
     _earlier = traitlets.List[Message]().tag(sync=True)
     # A label and a fraction, which is None where it is not known.
     _progress = traitlets.Any(None, allow_none=True).tag(sync=True)
@@ -49,6 +53,7 @@ class Dashboard(anywidget.AnyWidget):
         self._lock = threading.RLock()
         self._jobs = Jobs(self._lock, self._show_progress)
         self._upload: Upload | None = None
+        self._is_to_score = False
         self._receipt: Message = {}
         self._draft = self._shown = Draft("")
         # The table as it was read, of which the explorer has a copy.
@@ -56,9 +61,10 @@ class Dashboard(anywidget.AnyWidget):
         self._extent: Extent = (None, 0)
         self._explored: dict[Extent, State] = {}
         self._aside: list[Work] = []
+        self._new: NewFile | None = None
         examples = [{"name": name, "title": title, "text": text} for name, (title, text) in EXAMPLES.items()]
         offer = {"limit": self._limit, "examples": examples, "isApp": is_app}
-        super().__init__(_offer=offer, _page=None, _progress=None)
+        super().__init__(_offer=offer, _page=None, _scored=None, _progress=None)
         self.on_msg(type(self)._receive)
         if file:
             self._open_file(Path(file).name, lambda: content_of(file))
@@ -88,19 +94,29 @@ class Dashboard(anywidget.AnyWidget):
             elif self._upload:
                 self._error = f"{self._upload.name} had not all arrived. Choose it again."
                 self._upload = None
-            self.send_state(["explorer", "_page", "_step", "_error", "_progress", "_earlier"])
+            self.send_state(["explorer", "_page", "_scored", "_step", "_error", "_progress", "_earlier"])
 
     def _act(self, message: Message, buffers: list[memoryview]) -> None:
-        draft, upload = self._draft, self._upload
+        draft, upload, new = self._draft, self._upload, self._new
         columns: list[Hashable] = [] if draft.table is None else list(draft.table.columns)
         match message:
             case {"type": "begin", "name": name, "size": size}:
                 self._cancel()
-                self._upload = Upload(name, size, self._limit)
+                self._upload, self._is_to_score = Upload(name, size, self._limit), self._step == "score"
             case {"type": "piece" | "end"} if upload is None:
                 raise ValueError(BROKEN)
             case {"type": "piece", "offset": offset} if upload:
                 upload.add(offset, buffers[0])
+            case {"type": "end"} if upload and self._is_to_score and self._step in EXPLORING:
+                self._upload = None
+                carried = {name: draft.reading[name] for name in CARRIED if name in draft.reading}
+                self._score(NewFile(upload.name, upload.content(), carried))
+            case {"type": "read new", "change": change} if new:
+                self._score(new.read(change))
+            case {"type": "answer new", "answer": answer} if new and answer in buttons(new.problem):
+                self._score(new.remedied(answer))
+            case {"type": "download", "format": format} if new and new.scoring:
+                self._download(new, format)
             case {"type": "end"} if upload:
                 self._upload = None
                 self._open_file(upload.name, upload.content)
@@ -125,9 +141,15 @@ class Dashboard(anywidget.AnyWidget):
                 self._choose(draft.changed(HOLDS[holds]))
             case {"type": "method", "method": method}:
                 self._choose(draft.changed({"method": method}))
-            case {"type": "go", "step": "explore"} if self._step != "explore":
+            case {"type": "go", "step": "score"}:
+                # The clusters, their names or their colours may have changed meanwhile.
+                if self._step == "explore" and new:
+                    self._score(new)
+                elif self._step == "explore":
+                    self._step = "score"
+            case {"type": "go", "step": "explore"} if self._step not in EXPLORING:
                 self._explore(draft)
-            case {"type": "go", "step": step} if self._step == "explore" != step and self.explorer:
+            case {"type": "go", "step": step} if self._step in EXPLORING and step != "explore":
                 # What was chosen while exploring holds here too.
                 chosen = replace(draft.analysis, choices=self.explorer._state.analysis.choices, required=())
                 self._draft = replace(draft, analysis=chosen)
@@ -161,12 +183,10 @@ class Dashboard(anywidget.AnyWidget):
                 self._earlier = [each.summary for each in self._aside]
                 self._draft = self._shown = draft
                 self._replace_explorer(explorer)
-                self._explored = dict(work.explored)
+                self._explored, self._new, self._scored = dict(work.explored), None, None
                 self._page, self._step, self._progress = page, work.step, None
 
-        self._jobs.cancel()
-        self._progress = [label, None]
-        self._jobs.start("page", prepare, done, self._fail)
+        self._start(label, prepare, done)
 
     def _work(self) -> Work:
         draft, state = self._draft, self.explorer._state if self.explorer else None
@@ -174,7 +194,7 @@ class Dashboard(anywidget.AnyWidget):
         if state is None or self._table is not draft.table:
             return Work(draft, explored=explored)
         is_current = self._step == "open" and draft.analysis.choices == state.analysis.choices
-        return Work(draft, state, "explore" if is_current or self._step == "explore" else "check", explored)
+        return Work(draft, state, "explore" if is_current or self._step in EXPLORING else "check", explored)
 
     def _choose(self, draft: Draft) -> None:
         # Kept at once, so that the next click builds on it even if the page has yet to follow.
@@ -191,9 +211,7 @@ class Dashboard(anywidget.AnyWidget):
                 self._draft, self._page = result
                 self._shown, self._step, self._progress = self._draft, step, None
 
-        self._jobs.cancel()
-        self._progress = [label, None]
-        self._jobs.start("page", work, done, self._fail)
+        self._start(label, work, done)
 
     def _explore(self, draft: Draft) -> None:
         """An explorer of this table takes the new choices, and so keeps its names and what can be undone."""
@@ -235,6 +253,32 @@ class Dashboard(anywidget.AnyWidget):
         self._jobs.cancel()
         self._progress = ["Clustering", None]
         self._jobs.start("explore", work, done, failed)
+
+    def _score(self, new: NewFile) -> None:
+        partition, colors = self.explorer.partition, self.explorer.colors
+
+        def work() -> tuple[NewFile, Message]:
+            scored = new.scored(partition)
+            return scored, scored.describe(colors)
+
+        def done(result: tuple[NewFile, Message]) -> None:
+            with self.hold_sync():
+                self._new, self._scored = result
+                self._step, self._progress = "score", None
+
+        self._start(f"Scoring {new.name}", work, done)
+
+    def _download(self, new: NewFile, format: str) -> None:
+        def done(file: tuple[str, bytes]) -> None:
+            self._progress = None
+            self.send({"download": file[0]}, [file[1]])
+
+        self._start("Writing the table", lambda: new.download(format), done)
+
+    def _start(self, label: str, work: Callable[[], Any], done: Callable[[Any], None]) -> None:
+        self._jobs.cancel()
+        self._progress = [label, None]
+        self._jobs.start("page", work, done, self._fail)
 
     def _replace_explorer(self, explorer: ClusterExplorer | None) -> None:
         previous, self.explorer = self.explorer, explorer

@@ -5,7 +5,7 @@ import { h } from "../draw/dom";
 import { rowGroup } from "../draw/roles";
 import { settingControl } from "../draw/setting";
 import { columnList } from "./columns";
-import type { Page, Send, Table } from "./page";
+import type { Page, Scored, Send, Table } from "./page";
 
 const HOLDS = [
   { value: "variables", label: "Variables" },
@@ -28,7 +28,7 @@ function preview({ headings, rows }: Table): HTMLElement {
   );
 }
 
-function problem({ problem: text, isQuestion, answers }: Page, send: Send): HTMLElement {
+export function problem({ problem: text, isQuestion, answers }: Page | Scored, send: Send): HTMLElement {
   const buttons = answers.map((answer) => button(answer, () => send({ type: "answer", answer })));
   return h(
     "div",

@@ -8,7 +8,7 @@ import type { Earlier, Offer, Send } from "./page";
 const card = ({ title, text }: Earlier, onclick: () => void) =>
   h("button", { type: "button", onclick }, h("b", {}, title), h("small", {}, text));
 
-export function opening({ limit, examples, isApp }: Offer, send: Send, take: (files: File[]) => void) {
+export function fileChooser(text: string, take: (files: File[]) => void): HTMLElement[] {
   const input = h("input", {
     type: "file",
     hidden: true,
@@ -17,8 +17,12 @@ export function opening({ limit, examples, isApp }: Offer, send: Send, take: (fi
       input.value = ""; // So that the same file, corrected, can be chosen again.
     },
   });
-  const choose = button("Choose a file", () => input.click());
+  const choose = button(text, () => input.click());
   choose.className = "cw-primary";
+  return [choose, input];
+}
+
+export function opening({ limit, examples, isApp }: Offer, send: Send, take: (files: File[]) => void) {
   const earlier = h("div", { class: "cw-earlier" });
   const element = h(
     "div",
@@ -29,8 +33,7 @@ export function opening({ limit, examples, isApp }: Offer, send: Send, take: (fi
       "div",
       { class: "cw-drop" },
       h("b", {}, "Drop a file here"),
-      choose,
-      input,
+      ...fileChooser("Choose a file", take),
       h(
         "p",
         {},

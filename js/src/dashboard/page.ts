@@ -3,7 +3,7 @@
 import type { Option } from "../draw/controls";
 import type { ColumnRole, RowGroup, Setting } from "../model/payload";
 
-export type Step = "open" | "check" | "explore";
+export type Step = "open" | "check" | "explore" | "score";
 
 export interface Offer {
   /** In bytes. */
@@ -56,3 +56,19 @@ export interface Page {
 }
 
 export type Send = (message: { type: string; [key: string]: unknown }) => void;
+
+/** The twin of `app/new_file.py`. */
+export interface Scored
+  extends Pick<Page, "name" | "sheets" | "sheet" | "problem" | "isQuestion" | "answers"> {
+  notes: string[];
+  found: Found | null;
+}
+
+export interface Found {
+  summary: string[];
+  shares: { title: string; color: string | null; rows: number; before: number; now: number }[];
+  sharesNotes: string[];
+  shiftsNote: string;
+  shifts: string[][];
+  doubtful: string[][];
+}

@@ -5,10 +5,12 @@ import { checking } from "../dashboard/checking";
 import styles from "../dashboard/dashboard.css";
 import { opening } from "../dashboard/opening";
 import type { Earlier, Offer, Send, Step } from "../dashboard/page";
+import { scoring } from "../dashboard/scoring";
 import { uploader } from "../dashboard/upload";
 import { button } from "../draw/controls";
 import { fill, h } from "../draw/dom";
 import { themedRoot } from "../draw/root";
+import { download } from "../figures/files";
 import base from "../views/styles/base.css";
 import header from "../views/styles/header.css";
 import roles from "../views/styles/roles.css";
@@ -19,6 +21,7 @@ const STEPS: [Step, string][] = [
   ["open", "Open"],
   ["check", "Check"],
   ["explore", "Explore and export"],
+  ["score", "Score new rows"],
 ];
 const LOST = "The connection is lost. Your work is kept unless the server has stopped. Trying again…";
 const ENDED = "This visit has ended. Reload the page to start again.";
@@ -63,10 +66,12 @@ const widget: AnyWidget = {
 
     const check = checking(send);
     const open = opening(offer, send, take);
+    const score = scoring(send, take);
     const panes = {
       open: open.element,
       check: check.element,
       explore: h("div", { class: "cw-exploring" }),
+      score: score.element,
     };
     const steps = STEPS.map(([step, text], i) =>
       h(
@@ -103,14 +108,15 @@ const widget: AnyWidget = {
 
     function update(): void {
       const [page, current] = [model.get("_page"), model.get("_step")];
-      const reachable = [true, page, page?.table && !page.problem];
+      const isExploring = current === "explore" || current === "score";
+      const reachable = [true, page, page?.table && !page.problem, isExploring];
       STEPS.forEach(([step], i) => {
         panes[step].hidden = step !== current;
         panes[step].inert = !alive && step !== "explore";
         steps[i].ariaCurrent = step === current ? "step" : null;
         steps[i].disabled = !alive || !reachable[i];
       });
-      name.textContent = current === "explore" ? page.name : "";
+      name.textContent = isExploring ? page.name : "";
       const latest: Earlier | undefined = model.get("_earlier")[0];
       back.hidden = !latest || current !== "check" || !alive;
       back.textContent = back.title = latest ? `Back to ${latest.title}` : "";
@@ -146,12 +152,19 @@ const widget: AnyWidget = {
     function showPage(): void {
       if (model.get("_page")) check.show(model.get("_page"));
     }
+    // Its file input is there only on its own step, so that the page has one to find at any other.
+    const showScored = () =>
+      model.get("_step") === "score" ? score.show(model.get("_scored")) : fill(score.element);
     const showEarlier = () => open.show(model.get("_earlier"));
 
     for (const trait of ["_page", "_step", "_error", "_progress", "_earlier"])
       model.on(`change:${trait}`, update);
     model.on("change:_page", showPage);
     model.on("change:_earlier", showEarlier);
+    for (const trait of ["_scored", "_step"]) model.on(`change:${trait}`, showScored);
+    model.on("msg:custom", (message: { download?: string }, buffers: DataView[]) => {
+      if (message.download) download(message.download, new Blob([buffers[0] as DataView<ArrayBuffer>]));
+    });
     model.on("change:explorer", showExplorer);
     model.on("change:_step", () => {
       // The button that was pressed is hidden now, and would take the keyboard's place with it.
@@ -181,6 +194,7 @@ const widget: AnyWidget = {
     }
     showPage();
     showEarlier();
+    showScored();
     update();
     showExplorer();
   },
