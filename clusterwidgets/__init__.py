@@ -12,6 +12,7 @@ from clusterwidgets.analysis.inputs.distances import distances, proximities
 from clusterwidgets.analysis.methods import registry as _registry  # noqa: F401  (it lets results find their methods)
 from clusterwidgets.analysis.methods.blocks import block_clustering
 from clusterwidgets.analysis.methods.density.fitting import density
+from clusterwidgets.analysis.methods.given import from_labels
 from clusterwidgets.analysis.methods.hierarchical import hierarchical
 from clusterwidgets.analysis.methods.imported import from_linkage
 from clusterwidgets.analysis.methods.kmeans.fitting import kmeans
@@ -29,6 +30,7 @@ from clusterwidgets.data.reading import read_table
 from clusterwidgets.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from clusterwidgets.app.estimator import Clusterer
     from clusterwidgets.widgets.comparisons import ComparisonTable, Tanglegram
     from clusterwidgets.widgets.elbow import ElbowChart
     from clusterwidgets.widgets.explorer import ClusterExplorer, explore
@@ -75,6 +77,7 @@ __all__ = [
     "Check",
     "ClusterDescriptions",
     "ClusterExplorer",
+    "Clusterer",
     "ComparisonTable",
     "Controls",
     "Correlogram",
@@ -117,6 +120,7 @@ __all__ = [
     "distances",
     "elbow",
     "explore",
+    "from_labels",
     "from_linkage",
     "hierarchical",
     "kmeans",
@@ -134,7 +138,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Widgets load on first use, so that a script never pays for Jupyter's libraries."""
+    """Widgets load on first use, so that a script never pays for Jupyter's libraries, or scikit-learn."""
+    if name == "Clusterer":
+        return import_module(f"{__name__}.app.estimator").Clusterer
     if name in __all__:
         for module in ("explorer", "views", "comparisons", "elbow"):
             if found := getattr(import_module(f"{__name__}.widgets.{module}"), name, None):

@@ -37,9 +37,11 @@ SHAPES = {
     },
     "BlocksModel": {"columns": "p:c", "means": "kc"},
     "QFactorsModel": {"patterns": "pq", "eigenvalues": "e"},
+    "GivenModel": {"labels": "i:g"},
     "TwoStepModel": {"nodes": "k", "owners": "n"},
 }
 TRIED_ROWS = 12
+MAY_BE_ALL_NOISE = ("DensityModel", "GivenModel")
 
 
 def require(holds: Any, parts: str) -> None:
@@ -92,6 +94,8 @@ def require_keywords(result: Tree | Partition) -> None:
 def require_model(model: Any, members: np.ndarray, space: Space) -> None:
     sizes = {"n": space.n, "f": len(FORMS)}
     shapes = SHAPES.get(kind := type(model).__name__, {})
+    if kind == "GivenModel":
+        sizes |= {"i": len(space.index), "g": len(model.names) + 1}
     if any("p" in shape for shape in shapes.values()):
         if space.measuring is None:
             raise ValueError("its method needs variables")
@@ -101,7 +105,7 @@ def require_model(model: Any, members: np.ndarray, space: Space) -> None:
     k = sizes.get("k", members.max())
     # The sample of a Dask DataFrame may lack a cluster.
     is_filled = kind == "TwoStepModel" or np.bincount(members, minlength=k + 1)[1:].all()
-    require(members.max() <= k and is_filled and (members.any() or kind == "DensityModel"), "its labels")
+    require(members.max() <= k and is_filled and (members.any() or kind in MAY_BE_ALL_NOISE), "its labels")
     if kind == "KMeansModel":
         require(sizes["s"] == sizes["i"] + 1, "its iterations")
     elif kind == "QFactorsModel":

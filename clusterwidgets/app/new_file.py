@@ -120,6 +120,6 @@ class NewFile:
             )
             far_out = f"far from every cluster: {remoteness[row]:,.2f} times the limit"
             found.append(
-                [f"{row + 1:,}{name}", *(("None", problem) if pd.isna(number) else (titles[number], far_out))]
+                [f"{row + 1:,}{name}", *(("–", problem) if pd.isna(number) else (titles[number], far_out))]
             )
         return found

@@ -78,11 +78,11 @@ class Derivation:
         with np.errstate(all="ignore"):
             for divisor, columns in _positions(self.divisors, variables).items():
                 amounts = read_numbers(frame, [divisor], faults)
-                faults.note_cells(amounts == 0, [divisor], "is 0, and is a divisor")
+                faults.note_cells(amounts == 0, [divisor], "is 0 and so cannot divide")
                 values[:, columns] /= amounts
             values = self.shift(values, variables)
             for rung, columns in _positions(self.transforms, variables).items():
-                fault = f"is out of range, as {rung.label} needs {rung.describe_domain()}"
+                fault = f"is outside the {rung.describe_domain()} that {rung.label} needs"
                 faults.note_cells(rung.refuses(values[:, columns]), [variables[i] for i in columns], fault)
                 values[:, columns] = rung.apply(values[:, columns])
         faults.note_cells(np.abs(values) > LARGEST_VALUE, variables, "is too large to compute with")

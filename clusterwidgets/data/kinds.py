@@ -29,6 +29,7 @@ KIND_ALIASES = {
 WHY_NOT_A_VARIABLE = {
     "nominal": "categories",
     "identifier": "an identifier",
+    "output": "the clusters' labels",
     "other": "neither numbers nor categories",
 }
 
@@ -57,7 +58,7 @@ def declared_kinds(frame: pd.DataFrame, options: Mapping[str, Any]) -> dict[Hash
     kinds: dict[Hashable, str] = dict.fromkeys(options.get("order") or (), "ordinal")
     for name, kind in (options.get("types") or {}).items():
         kinds[name] = KIND_ALIASES.get(kind, kind)
-        if kinds[name] not in KINDS:
+        if kinds[name] not in (*KINDS, "output"):
             known = ", ".join(map(repr, KINDS))
             raise Refusal(f"gives {quoted(name)} the kind {kind!r}. Choose from {known}.", about="types")
     return kinds

@@ -117,18 +117,13 @@ class Preparation:
     def replay(self, frame: pd.DataFrame, faults: Faults | None = None) -> tuple[Floats, NDArray[np.bool_]]:
         """New rows as prepared items, and which can be placed. Without `faults`, a bad cell is an error."""
         noted = faults or Faults(len(frame))
-        items = self.finish(*self.read(with_columns(frame, self.columns), noted, {})[1:], noted)
+        items = self.finish(*self.read(with_columns(frame, self.columns), noted)[1:], noted)
         if faults is None and (cause := noted.in_words(frame.index, 1)[1]):
             raise ValueError(f"A cell cannot be used: {cause}.")
         return items, noted.sound
 
-    def read(
-        self, frame: pd.DataFrame, faults: Faults, labels: Mapping[Hashable, Any]
-    ) -> tuple[Floats, Floats, dict[Hashable, list[Any]]]:
-        """New rows in original units and as derived, and the levels with any new ones.
-
-        `labels` are the value labels of the clustered table's file.
-        """
+    def read(self, frame: pd.DataFrame, faults: Faults) -> tuple[Floats, Floats, dict[Hashable, list[Any]]]:
+        """New rows in original units and as derived, and the levels with any new ones."""
         variables, levels, unordered = self.variables, dict(self.levels), set(self.unordered)
         numeric = [name for name in variables if name not in levels]
         values = numbers = read_numbers(frame, numeric, faults)
@@ -138,7 +133,7 @@ class Preparation:
         for position, name in enumerate(variables if levels else ()):
             if name in levels:
                 known, is_scale = levels[name], name not in unordered or name in self.recipe.orders
-                named = frame.attrs.get("value_labels", {}).get(name) or labels.get(name, {})
+                named = frame.attrs.get("value_labels", {}).get(name, {})
                 values[:, position], levels[name] = read_codes(frame[name], known, named, is_scale)
                 # A new category differs from all the others, but a new step has no place among them.
                 if name not in unordered:

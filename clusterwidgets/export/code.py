@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
+from clusterwidgets.analysis.methods.given import GivenPartition
 from clusterwidgets.analysis.methods.hierarchical import hierarchical
 from clusterwidgets.analysis.methods.imported import IMPORTED, WITHOUT_TABLE
 from clusterwidgets.analysis.methods.registry import KEYWORDS
@@ -98,7 +99,10 @@ class _Writer:
         keywords = self._keywords(options, space, earlier)
         if isinstance(start := options.get("start"), pd.Series):
             keywords["start"] = self._start(start, space, earlier)
-        self.script.call(target, f"cw.{family.function}", [self.data], keywords)
+        if isinstance(partition, GivenPartition):
+            self._given(partition, target, keywords)
+        else:
+            self.script.call(target, f"cw.{family.function}", [self.data], keywords)
 
         # The clusters may have been renumbered, which only a fresh run shows.
         fresh = partition.again()
@@ -115,6 +119,16 @@ class _Writer:
             )
         renumbering = f"{target} = {target}.reordered({self.script.literal(order[1:] - 1)})"
         self.script.lines.append(f"{renumbering}  # numbered as on screen")
+
+    def _given(self, partition: GivenPartition, target: str, keywords: dict[str, Any]) -> None:
+        model, k = partition.model, keywords.pop("k", None)
+        labels = self.script.literal(model.column)
+        if model.estimator or model.column is None:
+            labels = "estimator" if model.estimator else "given"
+            self.script.lines.append(f"# {labels} is what you passed to from_labels.")
+        self.script.call(target, "cw.from_labels", [self.data, labels], keywords)
+        if k is not None:
+            self.script.call(target, f"{target}.refit", [], {"k": k})
 
     def _keywords(self, options: Mapping[str, Any], space: Space, earlier: list[Partition]) -> dict[str, Any]:
         # In the order of their descriptions, whatever order they were chosen in.

@@ -11,7 +11,7 @@ from clusterwidgets.analysis.methods.auto import AUTO, best_linkage
 from clusterwidgets.analysis.methods.hierarchical import TREES
 from clusterwidgets.analysis.methods.registry import KEYWORDS, offered_families
 from clusterwidgets.analysis.results.family import CUT
-from clusterwidgets.analysis.results.linkages import IMPORTED, offered_methods
+from clusterwidgets.analysis.results.linkages import offered_methods
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.keywords import Keyword, Option
 from clusterwidgets.data.messages import listed
@@ -84,7 +84,7 @@ def _method_menu(result: Result, analysis: Analysis) -> Control:
         Option(method.name, method.label, group="Divisive" if method.divisive else "Agglomerative")
         for method in offered_methods(space)
     ]
-    options: list[Any] = [AUTO, *[IMPORTED] * bool(analysis.imported), *linkages, *offered_families(space)]
+    options: list[Any] = [AUTO, *filter(None, [analysis.imported]), *linkages, *offered_families(space)]
     if all(option.name != current.name for option in options):
         options.insert(0, current)
     return control("method", Keyword("Linkage" if is_tree else "Method", main=True), current.name, options)

@@ -463,7 +463,7 @@ class ClusterExplorer(Transient):
 
 @spelled_out(KEYWORDS)
 def explore(data: Any, **options: Unpack[AnyOptions]) -> ClusterExplorer:
-    """Open the explorer on a table, a `Tree` or a `Partition`.
+    """Open the explorer on a table, a `Tree`, a `Partition` or a fitted `Clusterer`.
 
     By default a tree opens where its clusters stand best apart. `method="auto"` chooses the linkage too.
 

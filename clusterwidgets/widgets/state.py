@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.methods.analysis import Analysis
+from clusterwidgets.analysis.methods.borrowed import last_step
 from clusterwidgets.analysis.results.family import CUT
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
@@ -73,6 +74,12 @@ class State:
     @staticmethod
     def opening(data: Any, options: Mapping[str, Any]) -> "State":
         """Of an analysis; or of a table or a result, with these keywords of `explore`."""
+        if hasattr(data, "get_params"):
+            if not hasattr(data := last_step(getattr(data, "best_estimator_", data)), "partition_"):
+                raise ValueError(
+                    "Only a fitted Clusterer opens by itself. Pass cw.from_labels(df, estimator)."
+                )
+            data = data.partition_
         if not isinstance(data, Tree | Partition):
             attempt = data if isinstance(data, Analysis) else Analysis(data).changed(options)
             analysis, result = attempt.derived()
@@ -115,7 +122,12 @@ class State:
         elif scene.tree and state.edited and (edited := state.edited.get(_digest(scene.tree))):
             state = state.with_cut(replace(edited, min_size=state.cut.min_size), chosen=False)
         just_chosen = {name: value for name, value in scene.analysis.choices.items() if name in changed}
-        return state.styled(self.styles).cut_by(just_chosen).seen_like(self)
+        state = state.styled(self.styles)
+        if isinstance(scene.result, Partition) and (own := scene.result.names):
+            # Labels that were given as text name their clusters, whichever rows are left in.
+            kept = {number: name for number, name in own.items() if name not in state.names.values()}
+            state = state.named(kept | state.names)
+        return state.cut_by(just_chosen).seen_like(self)
 
     def _all_shades(self) -> Mapping[str, tuple[str, ...]]:
         if self.scene.outline.kind != "flat":

@@ -61,6 +61,29 @@ def test_an_ambiguity_is_a_question_whose_answer_settles_it(visit, text, answer,
     assert visit.send("answer", answer=answer)["table"]["rows"][0][1:] == first_row
 
 
+def test_new_rows_are_asked_about_scored_and_scored_again_when_the_clusters_change(visit):
+    arrests = cw.datasets.usarrests()
+    visit.send("example", name="usarrests")
+    explorer = visit.explore()
+    visit.send("go", step="score")
+    visit.upload("Murder;Assault;UrbanPop;Rape\n13;236;58;21.200\n2;56;57;11.300\n", "new.csv")
+    assert visit.app._scored["isQuestion"]
+    visit.send("answer new", answer="'.' marks decimals")
+    assert [each["rows"] for each in visit.app._scored["found"]["shares"]] == [1, 1]
+    visit.upload(arrests.drop(columns="Rape").to_csv())
+    assert "lack 'Rape'" in visit.app._scored["problem"]
+    visit.upload(arrests.to_csv())
+    assert visit.explore() is explorer
+    explorer.k = 3
+    visit.send("go", step="score")
+    rows = [each["rows"] for each in visit.app._scored["found"]["shares"]]
+    assert rows == explorer.predict(arrests).value_counts(sort=False).tolist()
+    visit.send("go", step="check")
+    assert visit.explore().k == 3
+    visit.send("example", name="iris")
+    assert visit.app._scored is None
+
+
 def test_answers_add_up(visit):
     rows = [f"{i},{i * i % 17}" for i in range(60)]
     rows[25], rows[35] = "refused,1", "2,unsure"

@@ -196,3 +196,35 @@ def test_the_browser_is_let_in_once_by_an_address_that_it_can_reach(site, browse
             expect(page.locator(".cw-drop")).to_be_visible()
             assert latecomer.request.get(ticket).status == 403
             assert not file.parent.exists()
+
+
+def test_new_rows_are_scored_compared_and_downloaded(app, tmp_path):
+    arrests = cw.datasets.usarrests()
+    ex = cw.explore(arrests, k=3)
+    ex.names = {1: "<b>Middling"}
+    new = arrests.assign(UrbanPop=arrests["UrbanPop"] + 14).astype(object)
+    new.loc["Iowa", "Rape"], new.loc["Ohio", "Murder"] = "ask", 500
+    with app.visit() as page:
+        step = page.get_by_role("button", name="Score new rows")
+        expect(step).to_be_disabled()
+        upload(page, "analysis.cw", ex.save(tmp_path / "analysis.cw").read_bytes())
+        step.click()
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Choose new rows").click()
+        content = new.rename(columns=str.lower).to_csv(sep=";").encode()
+        chooser.value.set_files({"name": "next year.csv", "mimeType": "text/csv", "buffer": content})
+        expect(page.locator(".cw-scoring .cw-plan")).to_contain_text("49 of 50 new rows placed.")
+        expected = ex.score(new)
+        rows = page.locator(".cw-shares tbody td:nth-child(2)")
+        expect(rows).to_have_text([*map(str, expected.shares["rows"])])
+        expect(page.locator(".cw-shares")).to_contain_text("<b>Middling")
+        expect(page.locator(".cw-shifts")).to_contain_text("UrbanPop")
+        expect(page.locator(".cw-doubtful tbody tr").nth(0)).to_contain_text("Rape is not a number")
+        expect(page.locator(".cw-doubtful tbody tr").nth(1)).to_contain_text("Ohio")
+        assert violations(page, ".cw-app") == []
+        page.reload()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download CSV").click()
+        assert download.value.suggested_filename == "next year-scored.csv"
+        scored = pd.read_csv(download.value.path(), sep=";", index_col=0)
+        assert scored["cluster"].equals(expected.table["cluster"].astype(float))

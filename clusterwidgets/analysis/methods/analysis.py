@@ -10,6 +10,7 @@ import numpy as np
 from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.methods.auto import AUTO
+from clusterwidgets.analysis.methods.given import GivenPartition
 from clusterwidgets.analysis.methods.hierarchical import TREES
 from clusterwidgets.analysis.methods.imported import importing
 from clusterwidgets.analysis.methods.registry import KEYWORDS, METHOD, family_of
@@ -35,7 +36,7 @@ class Analysis:
     choices: Choices = field(default_factory=Choices)
     # The Dask DataFrame that `table` is a sample of.
     whole: Any = None
-    # The method of a tree that was built elsewhere.
+    # The method of a tree or of clusters that were made elsewhere.
     imported: Family | None = None
     # The keywords of the latest change, which must apply. Any older one may wait.
     required: Collection[str] = ()
@@ -52,7 +53,9 @@ class Analysis:
             if "leaf_order" in tree.options:
                 linkage[:, :2].sort(axis=1)
             imported = importing(linkage, tree.remarks)
-        method = IMPORTED.name if imported else result.options.get("method", getattr(result, "family", None))
+        if isinstance(result, GivenPartition):
+            imported = result.entry
+        method = imported.name if imported else result.options.get("method", getattr(result, "family", None))
         analysis = Analysis(result.space.table, whole=getattr(result, "source", None), imported=imported)
         return analysis.changed({**result.options, "method": method})._after(result.space)
 
@@ -62,10 +65,10 @@ class Analysis:
 
     @property
     def gives_tree(self) -> bool:
-        return self.family is TREES or self.family is self.imported
+        return self.family is TREES or self.family.name == IMPORTED.name
 
     def _family_of(self, method: Any) -> Family:
-        return self.imported if self.imported and method == IMPORTED.name else family_of(method)
+        return self.imported if self.imported and method == self.imported.name else family_of(method)
 
     def changed(self, change: Mapping[str, Any], required: bool = True) -> "Analysis":
         change = self._family_of(change.get("method", self.choices.get("method"))).respell(change)
@@ -73,7 +76,9 @@ class Analysis:
             change |= {"k": None, "height": None}
         keywords: Keywords = KEYWORDS
         if self.imported:
-            keywords = KEYWORDS | {"method": replace(METHOD, takes=one_of(*METHOD.takes.options, IMPORTED))}
+            keywords = KEYWORDS | {
+                "method": replace(METHOD, takes=one_of(*METHOD.takes.options, self.imported))
+            }
         choices = self.choices.changed(change, keywords)
         typed = {**self.typed, **{name: choices.get(name) for name in change}}
         return replace(self, choices=choices, required=[*change] if required else (), typed=typed)

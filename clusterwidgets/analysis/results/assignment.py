@@ -101,9 +101,11 @@ def new_frame(new: Any, of_columns: bool = False) -> pd.DataFrame:
         new = pd.Series(new)
     if isinstance(new, pd.Series):
         return as_frame(new.to_frame() if of_columns else new.to_frame().T)
-    return (
-        new.set_axis(as_frame(new.iloc[:0]).columns, axis=1) if type(new) is pd.DataFrame else as_frame(new)
-    )
+    if type(new) is not pd.DataFrame:
+        return as_frame(new)
+    frame = new.copy(deep=False)
+    frame.columns = as_frame(new.iloc[:0]).columns
+    return frame
 
 
 def placed(space: Space, new: Any, assign: Callable[[NewItems], Ints]) -> tuple[np.ndarray, pd.Index, Faults]:
@@ -142,7 +144,10 @@ def new_items(space: Space, new: Any) -> NewItems:
         frame = with_columns(with_column_names(frame, order, list(space.table.columns)), steps.columns)
         if not len(frame):
             return NewItems(space, frame, faults, faults.sound, space.measuring.items[:0])
-        values, derived, levels = steps.read(frame, faults, space.table.attrs.get("value_labels", {}))
+        # A new file may have the codes where the clustered one had their labels.
+        labels = space.table.attrs.get("value_labels", {}) | frame.attrs.get("value_labels", {})
+        frame.attrs = {"value_labels": {name: labels[name] for name in steps.columns if name in labels}}
+        values, derived, levels = steps.read(frame, faults)
         if space.for_gaps and not steps.estimator and np.isnan(derived).any():
             steps = space.for_gaps()
         items = steps.finish(derived, levels, faults)

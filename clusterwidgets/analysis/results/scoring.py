@@ -17,7 +17,7 @@ from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.assignment import NewItems, as_labels, placed
 from clusterwidgets.analysis.results.landmarks import FALSE_ALARMS, Remoteness
 from clusterwidgets.data.cluster_names import spelled_titles, titles
-from clusterwidgets.data.messages import counted, figure, listed
+from clusterwidgets.data.messages import counted, figure, listed, title
 from clusterwidgets.engine.arrays import Floats, Ints, sampled_rows
 from clusterwidgets.engine.describing.contingency import chi_square
 from clusterwidgets.engine.describing.moments import ratio
@@ -51,6 +51,8 @@ class Tally:
         # Numbers are summed as deviations from these, so that their squares lose no digits.
         self.origin = np.zeros(len(self.lines))
         self.origin[~self.is_share] = np.fmin.reduce(space.values[:, self._numeric])
+        # By variable: the empty cells, and those in a category that no clustered row is in.
+        self.empty, self.novel = np.zeros((2, len(names)), np.intp)
         # The filled cells, their sum, and the sum of their squares.
         self._sums = np.zeros((3, k + 1, len(self.lines)))
 
@@ -61,6 +63,7 @@ class Tally:
         if values is None or not rows.any():
             return
         values = values[known]
+        self.empty += np.isnan(values).sum(axis=0)
         if self.space.on_globe:
             values[:, 1] = counted_like(self.space.values[:, 1], values[:, 1])
         cells = values[:, self._numeric] - self.origin[~self.is_share]
@@ -72,6 +75,7 @@ class Tally:
             width = len(self.space.levels[self.space.variables[column]]) + 2
             codes = np.nan_to_num(values[:, column]).clip(max=width - 1).astype(np.intp)
             counts = np.bincount(numbers * width + codes, minlength=size * width).reshape(size, width)[:, 1:]
+            self.novel[column] += counts[:, -1].sum()
             own = counts[:, [*lines]]
             sums.append(np.array(np.broadcast_arrays(counts.sum(axis=1, keepdims=True), own, own)))
         self._sums += np.concatenate(sums, axis=2)
@@ -201,6 +205,15 @@ class Scoring(Documented):
         if unplaced:
             reasons = listed((f"{reason} ({count:,})" for reason, count in self.problems.items()), 4)
             lines.append(f"No cluster for {unplaced:,}: {reasons}.")
+        for what, counts in (("empty cells", self._new.empty), ("new categories", self._new.novel)):
+            if counts.any():
+                order, names = (
+                    np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)],
+                    self._part.variables,
+                )
+                lines.append(
+                    f"Placed with {what}: {listed((f'{title(names[i])} ({counts[i]:,})' for i in order), 4)}."
+                )
         if done and self._remoteness:
             # A small table shows less of its own tails.
             usual = FALSE_ALARMS + 1 / self._part.space.n
@@ -233,7 +246,9 @@ class Scoring(Documented):
         shown = pd.DataFrame(rows, found.index[:most], ["before", "new", "shift (sd)"])
         if len(found) > most:
             return f"The largest of {len(found):,} shifts in profile:", shown
-        return "Shifts in profile:" if rows else "No shift in profile stands out." * bool(len(table)), shown
+        return "Shifts in profile that stand out:" if rows else "No shift in profile stands out." * bool(
+            len(table)
+        ), shown
 
     def _parts(self) -> list[str | pd.DataFrame]:
         parts: list[Any] = [*self.describe_rows()]

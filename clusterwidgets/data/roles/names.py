@@ -86,7 +86,7 @@ _GLUED = re.compile(
 # Words that only happen to end as "custid" and "docno" do.
 _WORD_IN_ID = re.compile(r".*(([aouv]|ac|lip|hum|[bdg]r|[av]al|sol|rap|rig|b|k|m)id|[aeiourg]n(o|um))")
 _SPSS_RESULT = re.compile(r"(qcl|clu \d+|tsc) \d+")
-_OUR_RESULT = re.compile(r"cluster( (name|silhouette|distance))?( \d+)?")
+_OUR_RESULT = re.compile(r"cluster( (name|silhouette|distance|far|remoteness|problem))?( \d+)?")
 
 
 @dataclass(frozen=True)
