@@ -127,3 +127,11 @@ def test_twostep_s_cut_drags_and_rows_are_reassigned(screen):
 def test_a_result_that_is_all_noise_opens(screen):
     screen.show(BLOBS + "ex = cw.explore(cw.density(df, 'dbscan', radius=0.001))")
     shows_the_partition(screen)
+
+
+def test_given_clusters_show_their_sizes_and_a_bar_selects_its_rows(screen):
+    screen.show("ex = cw.explore(cw.from_labels(cw.datasets.iris(), 'Species'))")
+    screen.page.mouse.move(*screen.at("method", 0.55, 0.6))
+    expect(screen.view("method").get_by_role("tooltip")).to_contain_text("versicolor")
+    screen.page.mouse.click(*screen.at("method", 0.55, 0.6))
+    screen.until("ex.selection", [*range(50, 100)])

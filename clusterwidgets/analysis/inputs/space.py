@@ -142,7 +142,7 @@ class Space:
         def describes(name: Hashable) -> bool:
             if roles.kinds[name] == "identifier":
                 return roles.stated[name] == "numeric" and name != roles.naming
-            return roles.kinds[name] != "other"
+            return roles.kinds[name] != "other" and roles.stated[name] != "output"
 
         return [] if self.of_columns else [*filter(describes, self.left_out)]
 

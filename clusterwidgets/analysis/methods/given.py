@@ -11,7 +11,7 @@ import pandas as pd
 from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.keywords import TABLE, TableOptions
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.analysis.methods.borrowed import Borrowed, with_values
+from clusterwidgets.analysis.methods.borrowed import Borrowed, last_step, with_values
 from clusterwidgets.analysis.results.assignment import NewItems, are_own_labels
 from clusterwidgets.analysis.results.family import Family, K
 from clusterwidgets.analysis.results.fitted import FittedPartition
@@ -103,6 +103,17 @@ class GivenPartition(FittedPartition[GivenModel]):
         )
         codes, distinct = pd.factorize(borrowed.predicted(table))
         return found.spread(np.array([*(numbers.get(label, -1) for label in distinct), -1])[codes])
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        tables = {"Cluster sizes": self.sizes.to_frame().assign(share=self.sizes / self.sizes.sum())}
+        if self.variables:
+            tables["Centres"] = self.centers
+        if self._borrowed:
+            settings = last_step(self._borrowed.estimator).get_params(deep=False)
+            tables[f"Settings of {self._borrowed.kind}"] = (
+                pd.Series(settings, name="value").map(str).to_frame()
+            )
+        return tables
 
     def describe_method(self) -> str:
         model = self.model

@@ -9,6 +9,7 @@ import { type Context, follow, Plot, type Point, succession } from "../../draw/p
 import { Scale } from "../../draw/scale";
 import { condensedTree } from "./condensed-tree";
 import { kDistances } from "./k-distances";
+import { sizes } from "./sizes";
 
 const LEAST_REACH = 12;
 
@@ -125,7 +126,8 @@ export function method(context: Context): HTMLElement {
     if (wanted === shown) return;
     shown = wanted;
     const inner = renew();
-    const view = tree.condensed ? condensedTree : header.takesK ? kControl : kDistances;
+    const withoutK = header.method === "labels" ? sizes : kDistances;
+    const view = tree.condensed ? condensedTree : header.takesK ? kControl : withoutK;
     refill(element, wanted !== null && view(inner));
   });
   return element;
