@@ -1,6 +1,7 @@
 """Score a million new rows by each method, and count the false alarms among rows of the same population."""
 
 import argparse
+import itertools
 import os
 import subprocess
 import sys
@@ -102,8 +103,8 @@ def speed(rows: int, clustered: int, only: str) -> None:
             print(f"|{name}|{'|'.join(times)}|{peak / 1e6:.0f} MB|{command(part, new)}|", flush=True)
 
 
-def alarms(repeats: int = 10) -> None:
-    sizes = (50, 200, 2000)
+def alarms(repeats: int = 20) -> None:
+    sizes, claims, seeds = (50, 200, 2000), [], itertools.count()
     print("|Flagged, of fresh rows, by rows clustered", *sizes, "", sep="|")
     print("|-" * (len(sizes) + 1) + "|")
     others: dict[str, Job] = {
@@ -115,12 +116,22 @@ def alarms(repeats: int = 10) -> None:
         ),
     }
     for name, (make, fit) in (JOBS | others).items():
-        new = make(2000, 0)
-        rates = [
-            [fit(make(size, seed + 1)).score(new).table["cluster_far"].mean() for seed in range(repeats)]
+        found = [
+            [fit(make(size, next(seeds))).score(make(1000, next(seeds))) for _ in range(repeats)]
             for size in sizes
         ]
-        print("", name, *(f"{np.mean(each):.1%}" for each in rates), "", sep="|", flush=True)
+        rates = [np.mean([each.table["cluster_far"].mean() for each in some]) for some in found]
+        print("", name, *(f"{rate:.1%}" for rate in rates), "", sep="|", flush=True)
+        claims.append(
+            [
+                [("differ from" in repr(each), each.profiles["stands_out"].any()) for each in some]
+                for some in found
+            ]
+        )
+    for name, rates in zip(
+        ("shares differ", "a shift stands out"), np.mean(claims, axis=(0, 2)).T, strict=True
+    ):
+        print(f"|Runs in which {name}", *(f"{rate:.1%}" for rate in rates), "", sep="|")
 
 
 def main() -> None:

@@ -136,6 +136,13 @@ def page():
         parents = [other for other in kinds if other is not kind and issubclass(kind, other)]
         parts += [f"### {kind.__name__}", prose(kind), "\n".join(members(kind, parents))]
     parts += [
+        "## Estimator",
+        "### Clusterer",
+        f"`cw.Clusterer{signature(cw.Clusterer)}`",
+        prose(cw.Clusterer),
+    ]
+    parts += ["\n".join(members(cw.Clusterer, []))]
+    parts += [
         "## Views",
         "Each takes `title`, and has `save_figure`, but for the bqplot chart.",
         views_list(views),

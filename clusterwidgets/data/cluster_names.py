@@ -70,7 +70,11 @@ class NamedLabels(pd.Series):
         plain = pd.Series(self)
         if self.name != "cluster" or self.dtype != "category":
             return repr(plain)
-        return repr(plain.cat.rename_categories({n: f"{n} ({name})" for n, name in self._names.items()}))
+        named = plain.cat.rename_categories({n: f"{n} ({name})" for n, name in self._names.items()})
+        # The last line tells what the values are: numbers.
+        return "".join(
+            [repr(named).rpartition("\nCategories")[0], *repr(plain).rpartition("\nCategories")[1:]]
+        )
 
 
 def showing_names(part: Named, labels: pd.Series) -> pd.Series:
