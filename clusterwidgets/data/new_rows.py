@@ -13,6 +13,7 @@ from clusterwidgets.data.frames import names_among
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
 from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.standardize import Floats
+from clusterwidgets.data.vectors import with_parts_for
 from clusterwidgets.data.words import words_of
 
 Mask = NDArray[np.bool_]
@@ -58,6 +59,7 @@ class Faults:
 
 def with_columns(frame: pd.DataFrame, wanted: Sequence[Hashable]) -> pd.DataFrame:
     """With the wanted names for columns that differ only in case, accents, spaces or punctuation."""
+    frame = with_parts_for(frame, wanted)
     if not (absent := [name for name in wanted if name not in frame.columns]):
         return frame
     spare = _by_key(frame.columns[~names_among(frame.columns, wanted)], _name_key)

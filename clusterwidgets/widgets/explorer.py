@@ -168,7 +168,7 @@ class ClusterExplorer(Transient):
         Examples:
             >>> import clusterwidgets as cw
             >>> df = cw.datasets.usarrests()
-            >>> cw.explore(df, k=2).score(df.head(2) * [[1], [9]]).table["cluster_far"].tolist()
+            >>> cw.explore(df, k=2).score(df.head(2).assign(Murder=[9, 90])).table["cluster_far"].tolist()
             [False, True]
         """
         return self._state.partition.score(new_rows)

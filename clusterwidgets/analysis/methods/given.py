@@ -218,10 +218,11 @@ def _one_a_row(table: pd.DataFrame, labels: Any) -> pd.Series:
 
 def _holding(table: pd.DataFrame, labels: pd.Series) -> list[Hashable]:
     """The columns that are these very labels."""
-    cells = labels.astype(object).fillna("").to_numpy()
-    first = table.iloc[:20].astype(object).fillna("").to_numpy() == cells[:20, None]
-    likely = table.columns[first.all(axis=0)]
-    return [name for name in likely if (table[name].astype(object).fillna("").to_numpy() == cells).all()]
+    first = int(labels.notna().to_numpy().argmax())
+    cells = table.iloc[[first]].astype(object).iloc[0].items()
+    likely = [name for name, cell in cells if np.isscalar(cell) and cell == labels.iloc[first]]
+    wanted = pd.factorize(labels)[0]
+    return [name for name in likely if np.array_equal(pd.factorize(table[name])[0], wanted)]
 
 
 @spelled_out()
@@ -247,7 +248,8 @@ def from_labels(data: Any, labels: Any, **options: Unpack[TableOptions]) -> Give
     """
     table, given, borrowed = as_frame(data), dict(checked(TABLE, options)), None
     if hasattr(labels, "fit") and hasattr(labels, "get_params"):
-        borrowed = Borrowed.of(labels, table, variables := build_space(table, given).variables)
+        space = build_space(table, given)
+        borrowed = Borrowed.of(labels, space.table, variables := space.variables)
         if borrowed.columns and not given.keys() & {"columns", "ignore"}:
             given["ignore"] = [name for name in variables if name not in borrowed.columns] or None
         labels = borrowed.labels

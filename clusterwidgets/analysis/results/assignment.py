@@ -91,8 +91,9 @@ class NewItems:
         return np.where(self.faults.sound, numbers, -1)
 
 
-def row_blocks(frame: pd.DataFrame) -> list[slice]:
-    return blocks(len(frame), ROW_BLOCK_CELLS // max(frame.shape[1], 1))
+def row_blocks(frame: pd.DataFrame, variables: int = 1) -> list[slice]:
+    """A column of vectors holds many variables."""
+    return blocks(len(frame), ROW_BLOCK_CELLS // max(frame.shape[1], variables))
 
 
 def new_frame(new: Any, of_columns: bool = False) -> pd.DataFrame:
@@ -111,7 +112,7 @@ def new_frame(new: Any, of_columns: bool = False) -> pd.DataFrame:
 def placed(space: Space, new: Any, assign: Callable[[NewItems], Ints]) -> tuple[np.ndarray, pd.Index, Faults]:
     """What `assign` gives, block by block and in order; the new items' index; and their faults."""
     frame = new_frame(new, space.of_columns)
-    if space.of_columns or len(parts := row_blocks(frame)) < 2:
+    if space.of_columns or len(parts := row_blocks(frame, len(space.variables) or 1)) < 2:
         found = new_items(space, frame)
         return assign(found), found.index, found.faults
     numbers, faults = np.empty(len(frame), np.int32), Faults(len(frame))

@@ -225,3 +225,12 @@ def test_no_copy_of_many_rows_is_made(monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < new.memory_usage().sum() / 2
+
+
+def test_new_rows_may_hold_their_vectors_in_one_column():
+    table = pd.DataFrame({"vector": [*numbers(120, 0).to_numpy()]})
+    part, new = cw.kmeans(table, 3), table[:4].copy()
+    new.at[2, "vector"] = [1.5, 2.5]
+    assert reasons(part.score(new)) == {2: "too few cells are filled"}
+    assert part.predict(new).dropna().equals(part.labels[[0, 1, 3]])
+    assert cw.from_labels(table, part.labels).predict(table).equals(part.labels)

@@ -171,7 +171,7 @@ def test_a_saved_model_takes_in_new_cases(rows, tree, tmp_path):
 def test_an_update_refuses_other_variables_and_categories():
     table, _ = mixed_table(60)
     model = cw.twostep(table).model
-    with pytest.raises(ValueError, match="'y', which is not a column"):
+    with pytest.raises(ValueError, match="lack 'y'"):
         model.update(table.drop(columns="y"))
     with pytest.raises(ValueError, match="holds 'pink', and the model only knows"):
         model.update(table.assign(colour="pink"))
