@@ -77,7 +77,7 @@ class Evidence:
 
     @cached_property
     def vote(self) -> BestK | str:
-        if not self.partition.takes_k:
+        if not self.partition.takes_k and self.partition.family != "labels":
             return "This method finds the number of clusters itself."
         return attempt("Voting on k", lambda: best_k(self.partition))
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
+from clusterwidgets.analysis.methods.given import GivenPartition
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.data.case_weights import describe_case_weights
 from clusterwidgets.data.gaps import TREATED
@@ -59,6 +60,11 @@ def _data(partition: Partition) -> list[str]:
         items += f" ({names})" if len(space.variables) <= MOST_LISTED and len(names) <= LONGEST_LIST else ""
     how = "hierarchical clustering with " if partition.tree else ""
     sentences = [f"We clustered {items}.", f"We used {how}{partition.describe_method()}."]
+    if isinstance(partition, GivenPartition):
+        sentences = [
+            f"We took over {partition.describe_source()}, for {items}.",
+            f"We measured them by {space.describe_measure()}.",
+        ]
     if dropped := len(space.incomplete_rows):
         sentences.append(f"We left out {counted(dropped, 'case')} with missing values.")
     if excluded := len(space.excluded_rows):

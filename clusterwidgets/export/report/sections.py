@@ -44,6 +44,7 @@ FIGURES = {
     "dendrogram": "The tree, and the clusters that are cut from it.",
     "each k": "The fit at each number of clusters, and the clusters’ sizes.",
     "flat": "What the method’s main setting was chosen from, and the clusters’ sizes.",
+    "labels": "The clusters’ sizes.",
     "hdbscan": "The hierarchy of dense groups, and the clusters that are kept from it.",
     "biplot": "The clusters on the two directions in which the data vary most.",
     "silhouette": "Silhouette widths. Near 1 a member is well inside its cluster; below 0, nearer another.",
@@ -141,7 +142,7 @@ class Report:
     def figure(self, view: str, kind: str | None = None) -> Figure:
         partition, text = self.tables.partition, FIGURES[kind or view]
         if view == "dendrogram" and self.scene.outline.kind == "flat":
-            text = FIGURES.get(partition.family or "") or FIGURES["each k" if partition.takes_k else "flat"]
+            text = FIGURES.get("each k" if partition.takes_k else str(partition.family), FIGURES["flat"])
         has_axes = view == "parallel" or (view == "biplot" and self.scene.components.loadings is not None)
         if has_axes and self.figure_titles != self.tables.labels.titles:
             text += " Variables go by their short names."
