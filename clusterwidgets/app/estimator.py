@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from clusterwidgets.analysis.methods.hierarchical import TREES
 from clusterwidgets.analysis.methods.registry import family_of
 from clusterwidgets.analysis.results.assignment import new_items
-from clusterwidgets.app.run import _cluster
+from clusterwidgets.app.run import clustered
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.engine.arrays import Ints, sampled_rows
 from clusterwidgets.engine.validity.silhouette import silhouettes
@@ -82,7 +82,7 @@ class Clusterer(ClusterMixin, BaseEstimator):
             del given["k"]
         if (seed := self.random_state) is not None and "seed" in family.keywords:
             given["seed"] = seed.randint(2**31) if hasattr(seed, "randint") else seed
-        self.partition_ = _cluster(self._table(X, fitting=True), given)
+        self.partition_ = clustered(self._table(X, fitting=True), given)
         self.labels_ = _from_zero(self.partition_.labels)
         return self
 

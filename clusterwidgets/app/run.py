@@ -34,7 +34,7 @@ def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outp
     label = column_named(table, clustering.pop("label", label))
     rows = table.get(label, table.index)
     keywords = {name: for_table(name, value, table, rows) for name, value in clustering.items()}
-    partition = _cluster(table, {"label": label, **keywords})
+    partition = clustered(table, {"label": label, **keywords})
     partition.names = outputs.names
     if outputs.out:
         outputs.write(partition)
@@ -55,7 +55,7 @@ def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | Non
     return table, label
 
 
-def _cluster(table: pd.DataFrame, keywords: Keywords) -> Partition:
+def clustered(table: pd.DataFrame, keywords: Keywords) -> Partition:
     analysis = Analysis(table).changed(keywords)
     cutting = {name: value for name, value in analysis.choices.items() if name in CUT}
     if not analysis.gives_tree and (unused := cutting.keys() - {"k"}):

@@ -49,6 +49,8 @@ class Origin:
 class GivenPartition(FittedPartition[GivenModel]):
     """What `from_labels` returns: a Partition that can be fitted again only through its estimator."""
 
+    _internal = "describe_source"
+
     family = NAME
     uses_case_weights = True
 
@@ -116,9 +118,13 @@ class GivenPartition(FittedPartition[GivenModel]):
         return tables
 
     def describe_method(self) -> str:
-        model = self.model
-        source = "Given clusters" if model.column is None else f"Clusters of {quoted(model.column)}"
-        return f"{model.estimator or source}; measured by {self.space.describe_measure()}"
+        source = self.describe_source()
+        return f"{source[0].upper()}{source[1:]}, measured by {self.space.describe_measure()}"
+
+    def describe_source(self) -> str:
+        if self.model.estimator:
+            return f"the labels of {self.model.estimator}"
+        return "given labels" if self.model.column is None else f"the labels in {quoted(self.model.column)}"
 
     @property
     def notes(self) -> list[str]:
@@ -183,6 +189,7 @@ def _numbered(labels: pd.Series) -> tuple[Ints, list[str]]:
     """From 1 in the labels' own order, with 0 for noise and -1 for none; and their names."""
     try:
         groups = pd.Categorical(labels).remove_unused_categories()
+        groups = groups.remove_categories([each for each in groups.categories if not str(each).strip()])
     except TypeError:
         raise ValueError("labels must be numbers or text, one a row.") from None
     levels = [int(each) if isinstance(each, float) and each % 1 == 0 else each for each in groups.categories]
@@ -205,10 +212,12 @@ def _one_a_row(table: pd.DataFrame, labels: Any) -> pd.Series:
     if isinstance(labels, Hashable) and (not isinstance(labels, tuple | range) or labels in table):
         require_columns(table, [labels], "labels")
         return table[labels]
-    if isinstance(labels, pd.Series) and not (
-        labels.index.equals(pd.RangeIndex(len(table))) and not table.index.isin(labels.index).all()
-    ):
-        return in_row_order(labels, table.index, "labels")
+    if isinstance(labels, pd.Series):
+        if labels.index.is_unique and labels.index.isin(table.index).all():
+            return labels.reindex(table.index)
+        # An index that only counts the rows says no more than their order.
+        if not labels.index.equals(pd.RangeIndex(len(table))):
+            return in_row_order(labels, table.index, "labels")
     if np.shape(labels) != (len(table),):
         raise ValueError(
             f"labels needs an entry for each of the {len(table):,} rows, not the shape {np.shape(labels)}."

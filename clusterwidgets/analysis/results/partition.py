@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from clusterwidgets.analysis.describing.centres import centres_of
 from clusterwidgets.analysis.describing.described import Described
 from clusterwidgets.analysis.inputs.choices import Choices
 from clusterwidgets.analysis.inputs.documented import Documented
@@ -26,7 +26,7 @@ from clusterwidgets.data.writing import FilePath
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.partitioning.matching import matching_order
 from clusterwidgets.engine.validity.silhouette import silhouettes
-from clusterwidgets.engine.validity.squares import cluster_means, within_squares, within_squares_of_distances
+from clusterwidgets.engine.validity.squares import within_squares, within_squares_of_distances
 
 
 class Partition(Described, Documented):
@@ -101,38 +101,7 @@ class Partition(Described, Documented):
         An ordinal variable gives its mean level, counted from 1 unless the levels are numbers; a true or
         false one, its share; and any other category, its commonest. Places give their middle on the globe.
         """
-        if not self.space.variables:
-            raise ValueError("Clusters made from precomputed distances have no variables, so no centres.")
-        space = self.space
-        if space.on_globe:
-            return pd.DataFrame(self._central_places(), self._clusters, space.variables)
-        means = cluster_means(space.values, self.members, self.k, space.case_weights)
-        centres = pd.DataFrame(means, self._clusters, space.variables)
-        for name, levels in space.levels.items():
-            codes = np.nan_to_num(space.values[:, space.variables.index(name)]).astype(np.intp)
-            ordinal = space.kinds[name] == "ordinal"
-            if all(isinstance(level, Real) and (ordinal or level in (0, 1)) for level in levels):
-                numbers = np.array([np.nan, *levels], float)[codes, None]
-                centres[name] = cluster_means(numbers, self.members, self.k, space.case_weights)[:, 0]
-            elif not ordinal:
-                centres[name] = pd.Categorical.from_codes(self._commonest(codes) - 1, pd.Index(levels))
-        return centres
-
-    def _central_places(self) -> Floats:
-        """With longitudes counted as the table counts them."""
-        space = self.space
-        assert space.measuring is not None
-        places = space.measuring.centres(space.values, self.members, self.k, space.case_weights)
-        if space.table[space.variables[1]].iloc[space.rows].max() > 180:
-            places[:, 1] %= 360
-        return places
-
-    def _commonest(self, codes: Ints) -> Ints:
-        """Each cluster's most frequent code, the lowest on a tie; 0, for empty, only if it has no other."""
-        size = codes.max() + 1
-        weights = 1 if self.space.case_weights is None else self.space.case_weights
-        counts = np.bincount(self.members * size + codes, weights * (codes > 0), (self.k + 1) * size)
-        return counts.reshape(-1, size)[1:].argmax(axis=1)
+        return centres_of(self)
 
     @cached_property
     def _widths(self) -> Floats:

@@ -51,6 +51,8 @@ def test_text_names_the_clusters_minus_one_is_noise_and_no_label_is_left_out():
     assert (part.labels.isna().tolist().index(True), part.variables) == (60, [*X])
     assert not part.crosstab("Species").validates
     assert cw.from_labels(X, CODES * 10 + 5).names == {1: "5", 2: "15", 3: "25"}
+    for some in (pd.Series(CODES, X.index)[10:], [" "] * 10 + [*map(str, CODES[10:])]):
+        assert cw.from_labels(X, some).sizes.to_dict() == {1: 40, 2: 50, 3: 50}
     own = cw.density(X, algorithm="dbscan", radius=0.5)
     assert own.noise
     assert cw.from_labels(X, own.labels).labels.equals(own.labels)
