@@ -13,7 +13,7 @@ from clusterwidgets.analysis.results.family import CUT
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.app.flags import NOTHING, column_named, for_table
-from clusterwidgets.app.opening import open_table
+from clusterwidgets.app.opening import open_table, typed_reading
 from clusterwidgets.app.outputs import Outputs
 from clusterwidgets.data.reading.source import existing_file
 from clusterwidgets.data.refusals import inapplicable
@@ -34,7 +34,7 @@ def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outp
     label = column_named(table, clustering.pop("label", label))
     rows = table.get(label, table.index)
     keywords = {name: for_table(name, value, table, rows) for name, value in clustering.items()}
-    partition = _cluster(table, {"label": label, **keywords})
+    partition = clustered(table, {"label": label, **keywords})
     partition.names = outputs.names
     if outputs.out:
         outputs.write(partition)
@@ -47,22 +47,15 @@ def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outp
 
 
 def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | None]:
-    reading = dict(reading)
+    reading = typed_reading(source, reading)
     wanted = reading.pop("index_col", None)
-    if reading.get("sheet", "").isdecimal():
-        from clusterwidgets.data.reading.workbook import sheet_names
-
-        if reading["sheet"] not in sheet_names(source.read_bytes()):
-            reading["sheet"] = int(reading["sheet"])
-    if reading.get("sep") == r"\t":
-        reading["sep"] = "\t"
     table, label = open_table(source, **reading)
     if wanted is not None:
         label = None if wanted in NOTHING and wanted not in table else column_named(table, wanted)
     return table, label
 
 
-def _cluster(table: pd.DataFrame, keywords: Keywords) -> Partition:
+def clustered(table: pd.DataFrame, keywords: Keywords) -> Partition:
     analysis = Analysis(table).changed(keywords)
     cutting = {name: value for name, value in analysis.choices.items() if name in CUT}
     if not analysis.gives_tree and (unused := cutting.keys() - {"k"}):

@@ -1,6 +1,6 @@
 """The user's names for clusters, and how tables and labels show them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
@@ -41,6 +41,11 @@ def titles(part: Named) -> pd.Index:
     return pd.Index([names.get(n, n) for n in numbers], dtype=object, name="cluster") if names else numbers
 
 
+def spelled_titles(part: Named, numbers: Iterable[int]) -> dict[int, str]:
+    """What a file calls these clusters."""
+    return {n: part.names.get(n) or (f"Cluster {n}" if n else "Noise") for n in numbers}
+
+
 def cluster_index(part: Named) -> pd.Index:
     return titles(part)[1:]
 
@@ -65,7 +70,11 @@ class NamedLabels(pd.Series):
         plain = pd.Series(self)
         if self.name != "cluster" or self.dtype != "category":
             return repr(plain)
-        return repr(plain.cat.rename_categories({n: f"{n} ({name})" for n, name in self._names.items()}))
+        named = plain.cat.rename_categories({n: f"{n} ({name})" for n, name in self._names.items()})
+        # The last line tells what the values are: numbers.
+        return "".join(
+            [repr(named).rpartition("\nCategories")[0], *repr(plain).rpartition("\nCategories")[1:]]
+        )
 
 
 def showing_names(part: Named, labels: pd.Series) -> pd.Series:
