@@ -34,6 +34,7 @@ export interface Figure {
 const MARGIN = 12;
 const WIDTH = { usual: 720, ofGrid: 1080, most: 3600, mostOfGrid: 1800 };
 const SLACK = 16;
+const GROWTHS = 3;
 const MOST_SPARE = 600;
 /** Names may take this share of a size that was asked for. Beyond it, all is drawn smaller. */
 const NAMES_SHARE = 0.25;
@@ -121,9 +122,19 @@ export async function figureOf(live: Store, order: Order): Promise<Figure> {
 
   try {
     // A trial finds what the key must hold, and how much room the names lack.
-    const { lack, colors, shortened } = (await drawn([0, 0], [])).painter;
-    const spare = lack.map((pixels) => pixels && Math.min(Math.ceil(pixels) + SLACK, MOST_SPARE));
-    const left = shortened.size ? (await drawn(spare, [])).painter.shortened : shortened;
+    let spare = [0, 0];
+    let trial = (await drawn(spare, [])).painter;
+    for (let round = 0; round < GROWTHS && trial.shortened.size; round++) {
+      const { lack } = trial;
+      const grown = spare.map((pixels, side) =>
+        Math.min(pixels + (lack[side] && Math.ceil(lack[side]) + SLACK), MOST_SPARE),
+      );
+      const tried = (await drawn(grown, [])).painter;
+      // Some names have no way to use the room.
+      if (Math.max(...tried.lack) >= Math.max(...lack)) break;
+      [spare, trial] = [grown, tried];
+    }
+    const { colors, shortened: left } = trial;
     const { clustering } = store;
     // The key has the sizes of the final clusters.
     const isUnderWay = typeof chosen.iteration === "number";
