@@ -131,7 +131,7 @@ export async function figureOf(live: Store, order: Order): Promise<Figure> {
       );
       const tried = (await drawn(grown, [])).painter;
       // Some names have no way to use the room.
-      if (Math.max(...tried.lack) >= Math.max(...lack)) break;
+      if (tried.shortened.size >= trial.shortened.size && Math.max(...tried.lack) >= Math.max(...lack)) break;
       [spare, trial] = [grown, tried];
     }
     const { colors, shortened: left } = trial;
