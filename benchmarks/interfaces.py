@@ -1,4 +1,4 @@
-"""Each feature through the function, the widget, the dashboard and the command line, at three sizes."""
+"""Each feature through the function, the widget, the dashboard and the command line, at four sizes."""
 
 import subprocess
 import sys
@@ -16,10 +16,11 @@ import clusterwidgets as cw
 from benchmarks.browser import Screen, chromium, serve
 from benchmarks.shapes import blobs
 
-SIZES = (50, 5000, 100_000)
+SIZES = ("50x10", "5000x10", "100000x10", "200x5000")
 COMMAND = Path(sys.executable).with_name("clusterwidgets")
 PATIENCE_MS = 300_000
-IDLE = """() => !document.querySelector(".cw-notice:not([hidden]), .cw-plot[aria-busy=true]")"""
+IDLE = """() => !document.querySelector(".cw-plot[aria-busy=true], tbody.cw-pending")
+  && ![...document.querySelectorAll(".cw-notice:not([hidden])")].some((one) => /^Work/.test(one.innerText))"""
 
 
 def timed(work):
@@ -44,10 +45,23 @@ def functions(path):
         "Excel": lambda: ex.save_table(path.with_name("labelled.xlsx")),
         "Interactive page": lambda: ex.save_html(path.with_name("page.html")),
         "Report": lambda: ex.report(path.with_name("report.html")),
+        "Word report": lambda: ex.report(path.with_name("report.docx")),
+        "Figure": lambda: ex.save_figure(path.with_name("figure.png")),
+        "Clustermap": lambda: ex.save_figure(path.with_name("figure.pdf"), "clustermap"),
+        "Analysis": lambda: ex.save(path.with_name("analysis.cw")),
+        "Load": lambda: cw.load(path.with_name("analysis.cw")).close(),
+        "Score": lambda: repr(ex.score(df)),
+        "From labels": lambda: cw.from_labels(df, ex.labels.to_numpy(int)).describe(),
+        "Estimator": lambda: cw.Clusterer(n_clusters=4).fit(df),
+        "With 5% gaps": lambda: cw.hierarchical(df.mask(np.random.default_rng(0).random(df.shape) < 0.05)),
+        "Best method": lambda: cw.hierarchical(df, method="auto"),
+        "Genie": lambda: cw.hierarchical(df, method="genie"),
+        "HDBSCAN": lambda: cw.density(df),
         "k-means": lambda: cw.kmeans(df, k=4),
         "TwoStep": lambda: cw.twostep(df, k=4),
     }.items():
         yield name, timed(work)
+    ex.close()
 
 
 def controls(page):
@@ -59,7 +73,7 @@ def controls(page):
 
     def download(name):
         with page.expect_download():
-            page.get_by_role("button", name=f"Download {name}").click()
+            page.get_by_role("button", name=f"Download {name}", exact=True).click()
 
     def switch(label):
         page.locator(".cw-menus select").first.select_option(label=label)
@@ -73,14 +87,14 @@ def controls(page):
     page.wait_for_selector("[data-stat=silhouette][data-estimated=false]")
     page.get_by_label("k", exact=True).fill("4")
     page.keyboard.press("Enter")
-    for tab in ("Checks", "How many", "Trust", "Linkages", "Profiles"):
+    for tab in ("Checks", "How many", "Trust", "Linkages", "Rows", "Data heatmap", "Profiles"):
         yield tab, timed(partial(press, tab))
     press("Profiles")
     press("Export")
-    for kind in ("CSV", "Excel", "Interactive page", "Report"):
-        yield kind, timed(partial(download, kind))
+    for kind in ("CSV", "Excel", "Interactive page", "Report", "Word report", "PNG", "Analysis"):
+        yield kind.replace("PNG", "Figure"), timed(partial(download, kind))
     press("Export")
-    for method in ("k-means", "TwoStep"):
+    for method in ("HDBSCAN", "k-means", "TwoStep"):
         yield method, timed(partial(switch, method))
 
 
@@ -126,11 +140,23 @@ def command_line(path):
     for name, out, words in (
         ("Cluster", "out.csv", []),
         ("Excel", "out.xlsx", []),
+        ("Word report", "out.docx", []),
+        ("Figure", "out.png", []),
+        ("Analysis", "out.cw", []),
         ("k-means", "out.csv", ["--method=kmeans"]),
         ("TwoStep", "out.csv", ["--method=twostep"]),
     ):
         command = [COMMAND, "run", path, "--k=4", "--quiet", "--out", path.with_name(out), *words]
         yield name, timed(partial(subprocess.run, command, check=True))
+    command = [COMMAND, "predict", path.with_name("out.cw"), path, "--out", path.with_name("out.csv")]
+    yield "Score", timed(partial(subprocess.run, command, check=True, stderr=subprocess.DEVNULL))
+
+
+def table_of(size, folder):
+    rows, columns = map(int, size.split("x"))
+    path, values = Path(folder) / f"{size}.csv", blobs(np.random.default_rng(rows), rows, columns)
+    pd.DataFrame(values.round(4)).add_prefix("v").to_csv(path, index=False)
+    return path
 
 
 def main(sizes=SIZES):
@@ -140,11 +166,8 @@ def main(sizes=SIZES):
         sync_playwright() as playwright,
     ):
         browser = chromium.launch(playwright)
-        for n in sizes:
-            path = Path(folder) / f"{n}.csv"
-            pd.DataFrame(blobs(np.random.default_rng(n), n, 10).round(4), columns=list("abcdefghij")).to_csv(
-                path, index=False
-            )
+        for size in sizes:
+            path = table_of(size, folder)
             seconds = {
                 "Function": dict(functions(path)),
                 "Widget": dict(widget(path, server, browser)),
@@ -152,10 +175,10 @@ def main(sizes=SIZES):
                 "Command line": dict(command_line(path)),
             }
             print(
-                f"{n:,} rows, seconds\n{pd.DataFrame(seconds).to_string(float_format='%.2f', na_rep='')}",
+                f"{size}, seconds\n{pd.DataFrame(seconds).to_string(float_format='%.2f', na_rep='')}",
                 flush=True,
             )
 
 
 if __name__ == "__main__":
-    main([*map(int, sys.argv[1:])] or SIZES)
+    main(sys.argv[1:] or SIZES)
