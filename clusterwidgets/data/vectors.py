@@ -15,6 +15,8 @@ from clusterwidgets.data.messages import title
 # Shorter lists, and lists of whole numbers, are taken for vectors only if they are asked for by name.
 SHORTEST = 8
 LOOKED_AT = 50
+# A table with more columns of text than this is a survey or the like, and is spared the search.
+MOST_OPENED = 200
 _PART = re.compile(r"(.*)\[\d+\]", re.DOTALL)
 
 
@@ -40,9 +42,9 @@ def _length(column: pd.Series, is_named: bool) -> int:
 
 
 def _may_hold_vectors(frame: pd.DataFrame) -> list[Hashable]:
-    kinds = frame.dtypes.tolist()
-    suited = {kind for kind in set(kinds) if kind.kind in "OU" and not isinstance(kind, pd.CategoricalDtype)}
-    return [name for name, kind in zip(frame.columns, kinds, strict=True) if kind in suited] if suited else []
+    kinds = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+    found = [name for name, kind in kinds if kind.kind in "OU" and not isinstance(kind, pd.CategoricalDtype)]
+    return found if len(found) <= MOST_OPENED else []
 
 
 def vector_columns(frame: pd.DataFrame) -> list[Hashable]:

@@ -9,8 +9,9 @@ from clusterwidgets.data.places import are_degrees, may_be_sizes, place_columns
 
 
 def _holds_shapes(column: pd.Series) -> bool:
-    present = column.iloc[:100].dropna()
-    return column.dtype.name == "geometry" or (len(present) > 0 and hasattr(present.iloc[0], "geom_type"))
+    if column.dtype != object:
+        return column.dtype.name == "geometry"
+    return any(hasattr(cell, "geom_type") for cell in column.to_numpy()[:100])
 
 
 def places_in(space: Space) -> list[Hashable]:
