@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 import clusterwidgets as cw
-from clusterwidgets.engine.linkage import spanning
+from clusterwidgets.engine.linkage import boruvka, spanning
 from clusterwidgets.engine.linkage.genie import genie_merges
 from clusterwidgets.engine.linkage.spanning import spanning_tree
 
@@ -39,6 +39,18 @@ def test_the_tree_is_minimal_with_and_without_core_distances(table):
             assert_allclose(tree.lengths, expected[:, 2], rtol=1e-12)
             assert_allclose(tree.lengths, reach[*tree.pairs.T], rtol=1e-12)
             assert tree.single_linkage()[-1, 3] == n
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize(("form", "width"), [("euclidean", 2), ("manhattan", 3)])
+def test_narrow_tables_of_many_tiles_get_the_tree_that_wide_ones_do(monkeypatch, form, width, table):
+    distances = source(TABLES[table](np.random.default_rng(5), 2_500, width), form)
+    for cores in (None, distances.block(slice(None), slice(40)).min(axis=1)):
+        monkeypatch.setattr(boruvka, "NARROW", 3)
+        tree = spanning_tree(distances, cores)
+        monkeypatch.setattr(boruvka, "NARROW", 0)
+        assert_allclose(tree.lengths, spanning_tree(distances, cores).lengths, rtol=1e-12)
+        assert tree.single_linkage()[-1, 3] == 2_500
 
 
 def naive_genie(matrix, gini, weights):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.arrays import Floats, Ints, stable_order
 from clusterwidgets.engine.linkage.condensed import condensed, matrix_bytes, require_finite, require_room
 from clusterwidgets.engine.linkage.duplicates import as_ward_costs, joining_first, with_copies
 from clusterwidgets.engine.linkage.rules import Rule
@@ -182,8 +182,6 @@ def _linkage_matrix(merges: Floats, rule: Rule) -> Floats:
     from clusterwidgets.engine.kernels.forest import number_nodes
 
     linkage = np.empty((len(merges), 4))
-    linkage[:, :3] = (
-        merges.take(np.argsort(merges[:, 2], kind="stable"), axis=0) if rule.reducible else merges
-    )
+    linkage[:, :3] = merges.take(stable_order(merges[:, 2]), axis=0) if rule.reducible else merges
     number_nodes(linkage, np.arange(2 * len(merges) + 1))
     return linkage

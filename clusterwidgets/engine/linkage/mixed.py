@@ -29,7 +29,7 @@ from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks, worker_pool
 
 # Odd, so that every parent in a heap of them has two children.
-SHORTLISTED = 23
+SHORTLISTED = 15
 # The matrix takes over at this many clusters times the root of the number of rows.
 MATRIX_SIDE = 22
 # A cluster of more distinct rows is slow to cost, and waits for the next pass.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.arrays import Floats, Ints, stable_order
 from clusterwidgets.engine.linkage.agglomerate import searchable
 from clusterwidgets.engine.linkage.condensed import require_finite
 from clusterwidgets.engine.linkage.duplicates import joining_first
@@ -74,7 +74,7 @@ def spanning_tree(distances: Distances, cores: Floats | None = None) -> Spanning
         ]
     else:
         edges = _grown(distances, cores)
-    order = np.argsort(edges[:, 2], kind="stable")
+    order = stable_order(edges[:, 2])
     edges = edges.take(order, axis=0)
     return SpanningTree(edges[:, :2].astype(np.intp), edges[:, 2].copy())
 

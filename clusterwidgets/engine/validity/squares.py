@@ -166,9 +166,9 @@ def _sweep_of_groups(distances: Distances, hierarchy: Hierarchy, max_k: int) -> 
     # In leaf order a node's clusters are a range.
     order = np.argsort(clusters, kind="stable")
     table, starts = table[np.ix_(order, order)], hierarchy.starts[nodes]
-    ranges = np.searchsorted(starts[clusters[order]], np.c_[starts, starts + hierarchy.sizes[nodes]])
+    firsts, stops = starts[clusters[order]].searchsorted([starts, starts + hierarchy.sizes[nodes]])
     by_node = (
-        np.array([table[first:stop, first:stop].sum() for first, stop in ranges.tolist()])
+        np.array([table[first:stop, first:stop].sum() for first, stop in zip(firsts, stops, strict=True)])
         / hierarchy.sizes[nodes]
     )
     return np.cumsum(np.append(by_node[:max_k].sum(), by_node[max_k:] - by_node[left] - by_node[right]))[::-1]
