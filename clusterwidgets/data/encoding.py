@@ -1,6 +1,7 @@
 """Columns as a matrix of floats: numbers as they are, categories coded 1, 2, ..., and NaN for empty."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,13 @@ class Unordered(Refusal):
 def levels_of(column: pd.Series) -> list[Any]:
     if column.dtype == bool:
         return [False, True]
+    if isinstance(column.dtype, pd.StringDtype) or column.dtype == object:
+        # A categorical takes ten times as long to make, which tells in thousands of columns.
+        with suppress(TypeError):
+            found = np.asarray(column.array.unique(), object)
+            texts = found[~pd.isna(found)].tolist()
+            if all(type(level) is str for level in texts):
+                return sorted(texts)
     try:
         return column.astype("category").cat.categories.tolist()
     except TypeError as error:
@@ -108,9 +116,20 @@ def as_coded(column: pd.Series, labels: Mapping[Any, str] | None) -> pd.Series:
     return column.map(lambda text: codes.get(text, text), na_action="ignore")
 
 
+def _codes_of_texts(column: pd.Series, levels: list[Any]) -> Floats | None:
+    """By way of the distinct cells, if all are texts among the levels."""
+    numbers = {level: number for number, level in enumerate(levels, 1) if type(level) is str}
+    with suppress(KeyError, TypeError):
+        places, found = column.array.factorize()
+        return np.array([*(numbers[text] for text in np.asarray(found, object)), np.nan])[places]
+    return None
+
+
 def _as_numbers(column: pd.Series, names: pd.Index, levels: list[Any] | None) -> Floats:
     if column.dtype == bool and levels == [False, True]:
         return column.to_numpy() + 1.0
+    if levels is not None and (numbers := _codes_of_texts(column, levels)) is not None:
+        return numbers
     present = column.notna().to_numpy()
     if levels is not None:
         codes = pd.Index(levels, dtype=object).get_indexer(pd.Index(column.astype(object), dtype=object))
