@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.kernels.compiler import inlined, kernel
+from clusterwidgets.engine.kernels.lanes import LANES, load, store, zeros
 
 ROOT, HEIGHT, NODES, LEAVES = range(4)
 # Log-likelihood distances below this are rounding errors.
@@ -28,9 +29,35 @@ class Arrays(NamedTuple):
     path: Ints
     held: Ints
     sides: Ints
+    lanes: Floats
     categorical: int
     branches: int
     euclidean: bool
+
+
+@inlined
+def _lane_logs(tree: Arrays, a: int, b: int, share: float, pull: float) -> float:
+    """The terms of `_distance` for as many variables as fill the lanes."""
+    entries, width, logs = tree.entries, len(tree.precisions), 0.0
+    first, second, whole = 1 + a * entries.shape[1], 1 + b * entries.shape[1], width - width % LANES
+    products = zeros(entries) + 1.0
+    for j in range(0, whole, LANES):
+        gaps = load(entries, first + j) - load(entries, second + j)
+        squares = gaps * gaps * pull
+        # A single row has none, and in a wide table the time goes on reading.
+        if entries[a, 0] != 1:
+            squares = squares + load(entries, first + width + j)
+        if entries[b, 0] != 1:
+            squares = squares + load(entries, second + width + j)
+        products = products * (squares * share * load(tree.precisions, j) + 1.0)
+        if j + LANES == whole or (products < 1e100) != -1:
+            store(tree.lanes, 0, products)
+            products, product = zeros(entries) + 1.0, 1.0
+            for lane in range(LANES):
+                product *= tree.lanes[lane]
+                if product > 1e100 or lane == LANES - 1:
+                    logs, product = logs + math.log(product), 1.0
+    return logs
 
 
 @inlined
@@ -44,8 +71,8 @@ def _distance(tree: Arrays, a: int, b: int, held: int) -> float:
         return math.sqrt(total)
     share = 1 / (entries[a, 0] + entries[b, 0])
     pull = entries[a, 0] * entries[b, 0] * share
-    logs, product = 0.0, 1.0
-    for j in range(width):
+    logs, product = _lane_logs(tree, a, b, share, pull) if width >= LANES else 0.0, 1.0
+    for j in range(width - width % LANES, width):
         gap = entries[a, 1 + j] - entries[b, 1 + j]
         squares = entries[a, 1 + width + j] + entries[b, 1 + width + j] + pull * gap * gap
         product *= 1 + squares * share * tree.precisions[j]
@@ -184,6 +211,21 @@ def _load(tree: Arrays, items: Floats, i: int, are_rows: bool) -> int:
         tree.held[j] = 1 + 2 * width + int(items[i, width + j])
         tree.entries[item, tree.held[j]] = 1
     return tree.categorical
+
+
+@kernel
+def price(tree: Arrays, entries: Ints) -> None:
+    for entry in entries:
+        _price(tree, entry)
+
+
+@kernel
+def measure(tree: Arrays, firsts: Ints, seconds: Ints, out: Floats) -> None:
+    """The distances between priced entries, which need be in no tree."""
+    for column, b in enumerate(seconds):
+        held = _hold(tree, b)
+        for row, a in enumerate(firsts):
+            out[row, column] = _distance(tree, a, b, held)
 
 
 @kernel

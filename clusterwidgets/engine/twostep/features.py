@@ -61,15 +61,18 @@ class Layout:
     def pooled(self, features: Floats, groups: Ints | None = None) -> Floats:
         """A feature for each of the groups 0, 1, ..., none of them empty; by default, one for all."""
         groups = np.zeros(len(features), np.intp) if groups is None else groups
-        counts = features[:, :1]
-        weighted = features.copy()
-        self.means(weighted)[:] *= counts
-        totals = np.zeros((groups.max(initial=-1) + 1, self.width))
-        np.add.at(totals, groups, weighted)
-        self.means(totals)[:] /= totals[:, :1]
-        np.add.at(
-            self.squares(totals), groups, counts * (self.means(features) - self.means(totals)[groups]) ** 2
-        )
+        totals = np.empty((groups.max(initial=-1) + 1, self.width))
+        for total, rows in zip(
+            totals, np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()), strict=False
+        ):
+            some = features[rows]
+            counts, means = some[:, :1].copy(), self.means(some).copy()
+            self.means(some)[:] *= counts
+            some.sum(axis=0, out=total)
+            self.means(total)[:] /= total[0]
+            means -= self.means(total)
+            for spread in counts * means**2:
+                self.squares(total)[:] += spread
         return totals
 
     def _spread_costs(self, counts: Floats, squares: Floats) -> Floats:

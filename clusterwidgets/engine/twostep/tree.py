@@ -1,14 +1,55 @@
 """Growing a CF tree, and building it again with a higher threshold whenever it fills."""
 
+from collections.abc import Callable
+from concurrent.futures import Executor
+
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
-from clusterwidgets.engine.kernels.cftree import HEIGHT, LEAVES, ROOT, Arrays, insert
+from clusterwidgets.engine.kernels.cftree import HEIGHT, LEAVES, ROOT, Arrays, insert, measure, price
+from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.runtime.progress import task
-from clusterwidgets.engine.runtime.threads import blocks
+from clusterwidgets.engine.runtime.threads import blocks, thread_count
 from clusterwidgets.engine.twostep.features import Layout, Limits, Summary
 
-BLOCK_ROWS = 1 << 14
+BLOCK_ROWS, BLOCK_CELLS = 1 << 14, 1 << 22
+
+
+def _arrays(entries: Floats, layout: Layout, limits: Limits, nodes: int) -> Arrays:
+    return Arrays(
+        entries,
+        costs=np.zeros(len(entries)),
+        below=np.zeros(len(entries), np.intp),
+        filled=np.zeros(nodes, np.intp),
+        state=np.array([0, 1, 1, 0], np.intp),
+        precisions=1 / layout.variances,
+        path=np.zeros(limits.levels, np.intp),
+        held=np.zeros(layout.width, np.intp),
+        sides=np.zeros(limits.branches + 1, np.intp),
+        lanes=np.empty(LANES),
+        categorical=len(layout.categories),
+        branches=limits.branches,
+        euclidean=layout.euclidean,
+    )
+
+
+def compiled_distances(features: Floats, layout: Layout, pool: Executor) -> Callable[[Ints, Ints], Floats]:
+    """`Layout.between` for rows of `features`. Those given second may have changed since the last call."""
+    arrays = _arrays(features, layout, Limits(), 0)
+    price(arrays, np.arange(len(features)))
+
+    def between(firsts: Ints, seconds: Ints) -> Floats:
+        def of_part(part: slice) -> None:
+            own = arrays._replace(held=np.empty_like(arrays.held), lanes=np.empty(LANES))
+            measure(own, firsts[part], seconds, found[part])
+
+        price(arrays, seconds)
+        found = np.empty((len(firsts), len(seconds)))
+        size = 4 if len(seconds) > 1 else -(-len(firsts) // thread_count())
+        list(pool.map(of_part, blocks(len(firsts), size)))
+        return found
+
+    return between
 
 
 class FeatureTree:
@@ -17,20 +58,7 @@ class FeatureTree:
         # A full tree, and the splits of the insertion that makes it one level too deep.
         nodes = sum(limits.branches**level for level in range(limits.levels)) + limits.levels + 1
         size = nodes * (limits.branches + 1) + 1
-        self.arrays = Arrays(
-            entries=np.zeros((size, layout.width)),
-            costs=np.zeros(size),
-            below=np.zeros(size, np.intp),
-            filled=np.zeros(nodes, np.intp),
-            state=np.array([0, 1, 1, 0], np.intp),
-            precisions=1 / layout.variances,
-            path=np.zeros(limits.levels, np.intp),
-            held=np.zeros(layout.width, np.intp),
-            sides=np.zeros(limits.branches + 1, np.intp),
-            categorical=len(layout.categories),
-            branches=limits.branches,
-            euclidean=layout.euclidean,
-        )
+        self.arrays = _arrays(np.zeros((size, layout.width)), layout, limits, nodes)
 
     @property
     def overflows(self) -> bool:
@@ -79,7 +107,7 @@ def grow(
     # In the order of insertion. Outliers count down from -1, since the number of leaves keeps changing.
     owners, done, smallest = np.empty(len(rows), np.intp), 0, 0.0
     with task("Building the CF tree", len(rows)) as advance:
-        for block in blocks(len(rows), BLOCK_ROWS):
+        for block in blocks(len(rows), min(BLOCK_ROWS, BLOCK_CELLS // layout.width)):
             waiting = rows.take(order[block], axis=0)
             while done < block.stop:
                 placed = tree.insert(waiting[done - block.start :], are_rows=True)
