@@ -9,6 +9,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.measures.metric import Kernel, Metric
+from clusterwidgets.engine.runtime.progress import stop_if_cancelled
 from clusterwidgets.engine.runtime.threads import blocks
 
 # Pairs times variables in one step of a formula: its few temporaries stay in cache.
@@ -41,6 +42,7 @@ def by_pair(function: Callable[[Floats, Floats], float]) -> Kernel:
         others = [(row.tobytes(), row) for row in second]
         with lock:
             for i, row in enumerate(first):
+                stop_if_cancelled()
                 key, start = row.tobytes(), i + 1 if mirrored else 0
                 result[i, start:] = [
                     function(row.copy(), other.copy()) if key <= rank else function(other.copy(), row.copy())

@@ -8,9 +8,8 @@ from scipy.sparse import coo_array
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.linkage.spanning import SpanningTree
+from clusterwidgets.engine.measures.source import KEPT_ITEMS, MatrixDistances
 from clusterwidgets.engine.partitioning.neighbours import Neighbours
-from clusterwidgets.engine.runtime.memory import require_memory
-from clusterwidgets.engine.runtime.process import one_blas_thread
 from clusterwidgets.engine.runtime.progress import task
 
 
@@ -26,31 +25,43 @@ def knee_radius(core_distances: Floats) -> float:
 
 def dbscan(near: Neighbours, radius: float, min_samples: int) -> tuple[Ints, Ints]:
     """Labels, and the core items. A border item joins its nearest core item, so order never matters."""
+    if near.n > KEPT_ITEMS:
+        # Core items are linked where the spanning tree is, which needs no list of every item's neighbours.
+        cores = np.flatnonzero(near.kth(min_samples) <= radius)
+        labels = np.zeros(near.n, np.intp)
+        labels[cores] = _parts_at(near.links(min_samples), radius)[cores] + 1
+        rest = np.flatnonzero(labels == 0) if len(cores) else cores
+        gaps, nearest = near.nearest(rest, cores)
+        labels[rest] = np.where(gaps <= radius, labels[nearest], 0)
+        return labels, cores
+
     from sklearn.cluster import DBSCAN
 
-    require_memory(
-        16 * near.pairs_within(radius), "DBSCAN at this radius", "Lower the radius, or use a sample."
-    )
     search = "brute" if near.points is None else "kd_tree"
     found = DBSCAN(near.in_table(radius), min_samples=min_samples, metric=near.form, algorithm=search)
     found.fit(near.table())
     labels, cores = found.labels_ + 1, found.core_sample_indices_
     border = np.setdiff1d(np.flatnonzero(labels), cores)
-    labels[border] = labels[near.nearest(border, cores)]
+    labels[border] = labels[near.nearest(border, cores)[1]]
     return labels, cores
 
 
 def optics_order(near: Neighbours, min_samples: int) -> tuple[Ints, Floats, Ints]:
-    """The order of the walk, and each item's reachability and predecessor."""
-    from sklearn.cluster import compute_optics_graph
-
-    defaults = {"max_eps": np.inf, "p": 2, "metric_params": None, "algorithm": "auto", "leaf_size": 30}
-    # In many variables scikit-learn limits BLAS itself, which is safe only inside a limit that outlasts it.
-    with one_blas_thread():
-        order, _, reachability, predecessors = compute_optics_graph(
-            near.table(), min_samples=min_samples, metric=near.form, n_jobs=None, **defaults
-        )
-    return order, near.from_table(reachability), predecessors
+    """The order of the walk, and each item's reachability and predecessor, as scikit-learn has them."""
+    n = near.n
+    distances = MatrixDistances(near.matrix()) if n <= KEPT_ITEMS else near.distances
+    order, reachability, predecessors = np.empty(n, np.intp), np.full(n, np.inf), np.full(n, -1)
+    waiting, item = np.ones(n, bool), 0
+    with task("Ordering by reachability", n) as advance:
+        for step in range(n):
+            order[step], waiting[item] = item, False
+            row = distances.block(slice(item, item + 1), slice(None))[0]
+            row = np.maximum(row, np.partition(row, min_samples - 1)[min_samples - 1]).round(15)
+            nearer = np.flatnonzero(waiting & (row < reachability))
+            reachability[nearer], predecessors[nearer] = row[nearer], item
+            item = int(np.where(waiting, reachability, np.inf).argmin())
+            advance(1)
+    return order, reachability, predecessors
 
 
 def optics_valleys(
@@ -88,19 +99,23 @@ def steadiest_radius(levels: Floats) -> float:
     return float(levels[np.where(levels[:, 0] > 1, levels[:, 2], -1).argmax(), 1])
 
 
+def _parts_at(links: SpanningTree, radius: float) -> Ints:
+    from scipy.sparse.csgraph import connected_components
+
+    joined, n = links.pairs[links.lengths <= radius], len(links.pairs) + 1
+    graph = coo_array((np.ones(len(joined)), tuple(joined.T)), shape=(n, n))
+    return connected_components(graph, directed=False)[1].astype(np.intp)
+
+
 def modes_at(
     near: Neighbours, links: SpanningTree, radius: float, min_cluster_size: int
 ) -> tuple[Ints, Ints]:
     """Labels, and the dense items that make up the modes. Every other item joins the nearest of them."""
-    from scipy.sparse.csgraph import connected_components
-
-    joined = links.pairs[links.lengths <= radius]
-    graph = coo_array((np.ones(len(joined)), tuple(joined.T)), shape=(near.n, near.n))
-    parts = connected_components(graph, directed=False)[1].astype(np.intp)
+    parts = _parts_at(links, radius)
     labels = np.where(np.bincount(parts)[parts] >= min_cluster_size, parts + 1, 0)
     dense, rest = np.flatnonzero(labels), np.flatnonzero(labels == 0)
     if len(dense):
-        labels[rest] = labels[near.nearest(rest, dense)]
+        labels[rest] = labels[near.nearest(rest, dense)[1]]
     return labels, dense
 
 

@@ -100,25 +100,27 @@ class Neighbours:
 
         return stack_blocks(of_block, self.distances.row_blocks(), "Neighbours")
 
-    def spanning_tree(self, k: int) -> SpanningTree:
+    def links(self, k: int) -> SpanningTree:
         """Under mutual reachability: two items are no closer than either is to its k-th nearest."""
         if k not in self._trees:
-            self._trees[k] = spanning_tree(self.distances, self.kth(k)).levelled()
+            self._trees[k] = spanning_tree(self.distances, self.kth(k))
         return self._trees[k]
 
-    def nearest(self, rows: Ints, among: Ints) -> Ints:
-        """For each of `rows`, the nearest of `among`."""
-        if not len(rows):
-            return rows
-        if self.points is not None:
-            return among[self._query(among, rows, 1)[1]]
-        parts = blocks(len(rows), BLOCK_CELLS // len(among))
-        found = stack_blocks(
-            lambda part: self.distances.block(rows[part], among).argmin(axis=1), parts, "Neighbours"
-        )
-        return among[found]
+    def spanning_tree(self, k: int) -> SpanningTree:
+        return self.links(k).levelled()
 
-    def pairs_within(self, radius: float) -> float:
-        """An estimate of how many ordered pairs lie within the radius."""
-        some = np.linspace(0, self.n - 1, min(self.n, 32)).astype(np.intp)
-        return float((self.distances.block(some, slice(None)) <= radius).mean()) * self.n**2
+    def nearest(self, rows: Ints, among: Ints) -> tuple[Floats, Ints]:
+        """For each of `rows`, how far the nearest of `among` is, and which."""
+        if not len(rows):
+            return np.empty(0), rows
+
+        def of_block(part: slice) -> tuple[Floats, Ints]:
+            block = self.distances.block(rows[part], among)
+            return block.min(axis=1), block.argmin(axis=1)
+
+        if self.points is not None:
+            gaps, places = self._query(among, rows, 1)
+        else:
+            found = map_blocks(of_block, blocks(len(rows), BLOCK_CELLS // len(among)), "Neighbours")
+            gaps, places = map(np.concatenate, zip(*found, strict=True))
+        return gaps, among[places]

@@ -26,6 +26,12 @@ class Watcher:
 
     report: Callable[[str, float], None] = lambda label, fraction: None
     cancelled: threading.Event = field(default_factory=threading.Event)
+    # Work that is part of other work stops when that does.
+    within: "Watcher | None" = None
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.cancelled.is_set() or (self.within is not None and self.within.is_stopped)
 
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -40,6 +46,19 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
+def for_threads() -> tuple[Watcher, Callable[[], object]]:
+    """A watcher of threads that do part of the present work, and what each of them must call first."""
+    outer = _watcher.get()
+    watcher = Watcher(outer.report, within=outer) if outer else Watcher()
+    return watcher, lambda: _watcher.set(watcher)
+
+
+def stop_if_cancelled() -> None:
+    """For a long step that has no progress to report."""
+    if (watcher := _watcher.get()) and watcher.is_stopped:
+        raise Cancelled
+
+
 @contextmanager
 def task(label: str, total: float) -> Iterator[Callable[[float], None]]:
     """Yield `advance(amount)`, which any thread may call and which raises `Cancelled` on request."""
@@ -50,7 +69,7 @@ def task(label: str, total: float) -> Iterator[Callable[[float], None]]:
 
         def advance(amount: float) -> None:
             nonlocal done
-            if active.cancelled.is_set():
+            if active.is_stopped:
                 raise Cancelled(label)
             with lock:
                 done += amount

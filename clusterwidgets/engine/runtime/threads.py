@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from clusterwidgets.engine.runtime.process import one_blas_thread
-from clusterwidgets.engine.runtime.progress import task
+from clusterwidgets.engine.runtime.progress import for_threads, task
 
 Result = TypeVar("Result")
 
@@ -29,11 +29,14 @@ def blocks(n: int, size: int) -> list[slice]:
 @contextmanager
 def worker_pool() -> Iterator[ThreadPoolExecutor]:
     """A thread a core. BLAS is held to one thread meanwhile, or the two would fight for the cores."""
-    pool = ThreadPoolExecutor(thread_count())
+    watcher, watch = for_threads()
+    pool = ThreadPoolExecutor(thread_count(), initializer=watch)
     with one_blas_thread():
         try:
             yield pool
         finally:
+            # After Ctrl+C or an error, this ends the steps that are under way.
+            watcher.cancelled.set()
             pool.shutdown(cancel_futures=True)
 
 
