@@ -20,15 +20,48 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _VERSION = hashlib.sha256(_SOURCES).hexdigest()[:8]
 
 
+class NotCompiled(ValueError):
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"This job needs compiled code, and {cause}. {remedy}, or cluster fewer rows.")
+
+
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls."""
+    if cast(Any, numba.config).DISABLE_JIT:
+        return cast(Function, _interpreted(function))
     # Numba notices changes to a kernel's own file only, not to the files that it calls into.
     function.__qualname__ += f"_{_VERSION}"
     try:
-        return cast(Function, _compile(cache=True)(function))
+        dispatcher = _compile(cache=True)(function)
     except RuntimeError:
         # Neither the package's folder nor the user's cache folder can be written.
-        return cast(Function, _compile(function))
+        dispatcher = _compile(function)
+    dispatcher.compile = _explaining(dispatcher.compile)
+    return cast(Function, dispatcher)
+
+
+def _interpreted(function: Callable[..., Any]) -> Callable[..., Any]:
+    def run(*given: Any) -> Any:
+        try:
+            return function(*given)
+        except (OverflowError, TypeError) as error:
+            # Python has no lanes, and its integers do not wrap around.
+            raise NotCompiled("NUMBA_DISABLE_JIT is set", "Unset it and start Python again") from error
+
+    return run
+
+
+def _explaining(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def run(signature: Any) -> Any:
+        try:
+            return compile_for(signature)
+        except NotCompiled:
+            raise
+        except Exception as error:
+            cause = f"Numba {numba.__version__} could not build or load it ({type(error).__name__})"
+            raise NotCompiled(cause, "Set NUMBA_CACHE_DIR to an empty folder, or reinstall Numba") from error
+
+    return run
 
 
 def inlined(function: Function) -> Function:

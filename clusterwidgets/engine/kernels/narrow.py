@@ -3,7 +3,7 @@
 Node 1 is the root, node i has children 2i and 2i + 1, and the tiles are the second half of the nodes.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,7 +87,7 @@ def _walk(forest: Forest, tile: int, limits: Floats, stack: Ints) -> None:
         while asking:
             lane = lowest_bit(asking)
             asking &= asking - 1
-            a = np.uintp(start + lane)
+            a: Any = np.uintp(start + lane)
             costs = to_tile(forest.tiles, node - leaves, forest.points, a, forest.manhattan)
             costs = larger(larger(costs, load(forest.floor, first)), forest.floor[a])
             limits[lane] = min(limits[lane], forest.shortest[np.uintp(forest.component[a])])
@@ -129,7 +129,7 @@ def join_components(forest: Forest, count: int) -> int:
         parent[own] = own
     for own in range(count):
         a, b = forest.ends[own, 0], forest.ends[own, 1]
-        first, second = root_of(parent, np.intp(component[a])), root_of(parent, np.intp(component[b]))
+        first, second = root_of(parent, component[a]), root_of(parent, component[b])
         if first != second:
             parent[max(first, second)] = min(first, second)
             forest.edges[n - left, 0], forest.edges[n - left, 1] = a, b

@@ -4,11 +4,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.kernels.compiler import inlined, kernel
-
-# Rows that are measured side by side, so that the loop over them is vectorised.
-LANES = 64
-# A bound must win by more than rounding, or a tie could go the wrong way.
-MARGIN = 1 + 1e-9
+from clusterwidgets.engine.partitioning.uncompiled import LANES, MARGIN
 
 
 @inlined
@@ -210,19 +206,3 @@ def running_pass(points: Floats, weights: Floats, centres: Floats, masses: Float
                 masses[new, j] += weights[row]
                 centres[new, j] += weights[row] * gap / masses[new, j]
     return moved
-
-
-@kernel
-def next_replacement(points: Floats, first: int, centres: Floats, closest: float, apart: Floats) -> int:
-    """The first row from `first` on that lies farther from every centre than the `closest` two are, or
-    farther from its second centre than its nearest is from any other. All are squares."""
-    for row in range(first, len(points)):
-        nearest, least, second = 0, np.inf, np.inf
-        for cluster in range(len(centres)):
-            square = _square(points, row, centres, cluster)
-            second = min(second, max(square, least))
-            if square < least:
-                nearest, least = cluster, square
-        if least > closest or second > apart[nearest]:
-            return row
-    return len(points)

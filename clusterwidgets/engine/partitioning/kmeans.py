@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.partitioning import uncompiled
+from clusterwidgets.engine.partitioning.uncompiled import LANES
 from clusterwidgets.engine.runtime.threads import blocks, worker_pool
 from clusterwidgets.engine.validity.squares import separations
 
@@ -30,12 +33,18 @@ class Cloud:
         points, weights = (np.require(array, float, ("C", "W")) for array in (points, weights))
         return cls(points, weights, not complete and bool(np.isnan(points.min(initial=0))))
 
+    @property
+    def kernels(self) -> Any:
+        if uncompiled.is_enough_for(self.points):
+            return uncompiled
+        from clusterwidgets.engine.partitioning import kernels
+
+        return kernels
+
     def squares(self, centres: Floats, labels: Ints) -> Floats:
         """Each point's squared distance to the centre that its label names."""
-        from clusterwidgets.engine.partitioning.kernels import own_squares
-
         squares = np.empty(len(labels))
-        own_squares(self.points, np.array(centres, order="C"), labels, squares)
+        self.kernels.own_squares(self.points, np.array(centres, order="C"), labels, squares)
         return squares
 
 
@@ -62,8 +71,7 @@ class Assignment:
         self.moved = self._reassign(drift)
 
     def _reassign(self, drift: Floats) -> int:
-        from clusterwidgets.engine.partitioning.kernels import LANES, reassign
-
+        reassign = self.cloud.kernels.reassign
         points, weights, centres = self.cloud.points, self.cloud.weights, np.array(self.centres, order="C")
 
         def work(rows: slice) -> tuple[int, Floats]:
@@ -115,9 +123,7 @@ def _macqueen(nearest: Assignment) -> Steps:
 
 
 def _hartigan_wong(nearest: Assignment) -> Steps:
-    from clusterwidgets.engine.partitioning.kernels import hartigan_pass
-
-    return _transfers(nearest, hartigan_pass, np.zeros_like(nearest.labels))
+    return _transfers(nearest, nearest.cloud.kernels.hartigan_pass, np.zeros_like(nearest.labels))
 
 
 def _running_means(nearest: Assignment) -> Steps:

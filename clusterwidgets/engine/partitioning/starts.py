@@ -84,15 +84,27 @@ def first_rows(cloud: Cloud, k: int, random: Random) -> Floats:
     return _complete(cloud, k)[:k].copy()
 
 
+def _next_replacement(points: Floats, row: int, centres: Floats, apart: Floats) -> int:
+    """The first row from this one on that lies farther from every centre than the closest two are, or
+    farther from its second centre than its nearest is from any other. All are squares."""
+    size = 16
+    while row < len(points):
+        squares = cdist(centres, points[row : row + size], "sqeuclidean")
+        nearest, least = squares.argmin(axis=0), squares.min(axis=0)
+        squares[nearest, np.arange(len(nearest))] = np.inf
+        if (found := (least > apart.min()) | (squares.min(axis=0) > apart[nearest])).any():
+            return row + int(found.argmax())
+        row, size = row + size, min(2 * size, 4096)
+    return len(points)
+
+
 def spread_rows(cloud: Cloud, k: int, random: Random) -> Floats:
     """QUICK CLUSTER's start: the first k rows, each replaced when a later row lies farther out."""
-    from clusterwidgets.engine.partitioning.kernels import next_replacement
-
     points = _complete(cloud, k)
     centres, row = points[:k].copy(), k - 1
     while k > 1:
         between = cdist(centres, centres, "sqeuclidean") + np.diag(np.full(k, np.inf))
-        row = next_replacement(points, row + 1, centres, between.min(), between.min(axis=1))
+        row = _next_replacement(points, row + 1, centres, between.min(axis=1))
         if row == len(points):
             break
         squares = np.square(centres - points[row]).sum(axis=1)
