@@ -13,6 +13,7 @@ from benchmarks.shapes import SHAPES
 SCRIPTS = (
     "measures",
     "vectors",
+    "mixed",
     "default_linkage",
     "divisive",
     "density",
