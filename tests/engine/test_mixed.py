@@ -82,6 +82,20 @@ def test_ward_merges_closest_pairs(monkeypatch, kinds, gaps):
         naive.assert_merges_closest_pairs(tree, expected, "ward.D", rounding=1e-13)
 
 
+def test_rows_that_all_tie_or_share_their_nearest_take_few_passes(monkeypatch):
+    passes, shortlist = [], mixed._shortlist
+    monkeypatch.setattr(mixed, "_shortlist", lambda *given: passes.append(1) or shortlist(*given))
+    monkeypatch.setattr(mixed, "MATRIX_SIDE", 2)
+    tied = table("ii", 1500, 0)[0]
+    star = np.diag(np.random.default_rng(0).uniform(1, 2, 600))
+    weighted = gower(star, Parameters(weights=star.diagonal()))
+    for source in (tied, MixedDistances(star, weighted)):
+        passes.clear()
+        tree = agglomerate.by_cells(AsSquares(source), Rule("ward"))
+        assert len(passes) < 30
+    assert_allclose(tree, naive.linkage(source.square(), "ward", squared=True), rtol=1e-10)
+
+
 def test_the_number_of_threads_changes_nothing(monkeypatch):
     source, trees = AsSquares(table("rrccc", 4_500, 0.03)[0]), []
     for count in (1, 5):

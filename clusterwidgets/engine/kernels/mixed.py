@@ -27,6 +27,8 @@ from clusterwidgets.engine.kernels.lanes import (
 )
 from clusterwidgets.engine.kernels.tiles import tiled
 
+NOISY = 1024
+
 
 class Cells(NamedTuple):
     # Weighted, and NaN where empty. The first `measured` are quantities; the others are the codes of
@@ -142,6 +144,8 @@ class Groups(NamedTuple):
     limit: NDArray[Any]
     nearest: Ints
     rounding: float
+    # Random steps of rounding. Without them, clusters that tie would all list the same few.
+    noise: NDArray[Any]
 
 
 @kernel
@@ -186,8 +190,10 @@ def screen(
                     apart = _to_tile(groups.tiles, tile, cells, np.uintp(row))
                     to_row = to_row + apart * load(groups.tile_shares, tile * LANES)
                 total = total + to_row * groups.shares[np.uintp(row)]
-            trust = 1 - groups.rounding * (steps + top - bottom + edges[group + 1] - edges[group])
-            excess = total * trust - load(groups.spread, start) - groups.spread[group]
+            allowed = steps + top - bottom + edges[group + 1] - edges[group]
+            noise = load(groups.noise, ((group * 7919 + stack) * 40503 >> 4) & (NOISY - 1))
+            total = total - total * (noise + allowed) * groups.rounding
+            excess = total - load(groups.spread, start) - groups.spread[group]
             reach = load(groups.reach, start) + groups.reach[group]
             theirs = excess < reach * load(groups.limit, start)
             own = (excess < reach * groups.limit[group]) if first != other_first else 0

@@ -15,7 +15,7 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.kernels.clusters import MEAN, NONE, Clusters, singletons
 from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.kernels.merging import merge_mutual
-from clusterwidgets.engine.kernels.mixed import Cells, Groups, choose, list_members, screen, tiles_of
+from clusterwidgets.engine.kernels.mixed import NOISY, Cells, Groups, choose, list_members, screen, tiles_of
 from clusterwidgets.engine.kernels.tiles import SQUARED, tiled
 from clusterwidgets.engine.linkage.condensed import empty_condensed, matrix_bytes, row_offsets
 from clusterwidgets.engine.linkage.duplicates import as_ward_costs
@@ -34,6 +34,9 @@ SHORTLISTED = 15
 MATRIX_SIDE = 22
 # A cluster of more distinct rows is slow to cost, and waits for the next pass.
 MOST_MEMBERS = 64
+# Where the same few clusters are nearest to all others, shortlists achieve little. So a pass ends once each
+# cluster has chosen this often, and the matrix takes over early if one merges less than this share.
+MOST_CHOICES, STALLED, MOST_PASSES = 20, 0.02, 40
 # A pass is shared out in squares of about this many pairs of rows times their numbers and words.
 WORK_PER_CALL = 200_000_000
 
@@ -73,7 +76,7 @@ def _thin_out(clusters: Clusters, cells: Cells, spreads: Floats, left: int) -> N
             parts = blocks(len(queries), 1024)
             return sum(pool.map(settle_part, parts) if len(parts) > 1 else map(settle_part, parts))
 
-        while n - made[0] > left:
+        for _ in range(MOST_PASSES):
             names = np.flatnonzero(clusters.size)
             _shortlist(
                 clusters,
@@ -85,7 +88,8 @@ def _thin_out(clusters: Clusters, cells: Cells, spreads: Floats, left: int) -> N
                 advance,
             )
             unsettled, before = settle(names), made[0]
-            while n - (done := made[0]) > left:
+            patience = MOST_CHOICES * len(names)
+            while n - (done := made[0]) > left and patience > 0:
                 queries = stale[: merge_mutual(index, clusters, stale)]
                 if made[0] == done:
                     break
@@ -93,12 +97,16 @@ def _thin_out(clusters: Clusters, cells: Cells, spreads: Floats, left: int) -> N
                 members[kept] += members[gone]
                 squares[kept] += squares[gone] + clusters.merges[done : made[0], 2] / 2
                 spreads[kept] = squares[kept] / clusters.size[kept]
-                settle(queries[members[queries] <= MOST_MEMBERS])
+                queries = queries[
+                    (members[queries] <= MOST_MEMBERS) & (clusters.shortlist[queries, 0, 0] != NONE)
+                ]
+                settle(queries)
+                patience -= len(queries)
                 advance(int(made[0] - done))
-            if made[0] == before and dtype == np.float64:
-                # Only undefined distances can stop every merge, and the matrix will name them.
+            stalled = made[0] - before < STALLED * len(names)
+            if n - made[0] <= left or (stalled and dtype == np.float64):
                 return
-            if made[0] == before or unsettled > len(names) / 8:
+            if stalled or unsettled > len(names) / 8:
                 dtype = np.float64
 
 
@@ -159,6 +167,7 @@ def _shortlist(
         costs=np.full((len(names), SHORTLISTED), np.inf),
         nearest=np.full((len(names), SHORTLISTED), NONE),
         rounding=rounding,
+        noise=np.random.default_rng(0).uniform(0, 64, NOISY + LANES).astype(dtype),
     )
     sides = 1 << max(int(len(members) * (width / WORK_PER_CALL) ** 0.5), 15).bit_length()
     bands = [*pairwise(np.searchsorted(stacks, np.linspace(0, stacks[-1], sides + 1)).tolist())]
