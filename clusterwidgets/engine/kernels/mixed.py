@@ -27,22 +27,25 @@ from clusterwidgets.engine.kernels.lanes import (
 )
 from clusterwidgets.engine.kernels.tiles import tiled
 
-NOISY = 1024
+# How many random numbers there are to part ties, and the largest.
+NOISY, NOISE = 1024, 64
 
 
 class Cells(NamedTuple):
-    # Weighted, and NaN where empty. The first `measured` are quantities; the others are the codes of
-    # variables with too many categories for a word, whose differences count up to their `caps`.
+    # Weighted, and NaN where empty, which the first `whole` never are. The first `measured` are quantities.
+    # The others are codes with too many categories for a word, whose differences count up to their `caps`.
     numbers: NDArray[Any]
+    whole: int
     measured: int
     caps: NDArray[Any]
     # Each bit in one row's `held` and another's `sought` adds its word's weight: in the first `unlike` words
-    # to the pair's difference, and in the rest to the weight that it is divided by, which starts at `always`.
+    # to the pair's difference, and in the rest to the weight that it is divided by, from `always` to `most`.
     held: NDArray[np.uint32]
     sought: NDArray[np.uint32]
     weights: NDArray[Any]
     unlike: int
     always: float
+    most: float
 
     def take(self, rows: Ints) -> "Cells":
         numbers, held, sought = (each.take(rows, axis=0) for each in (self.numbers, self.held, self.sought))
@@ -63,20 +66,27 @@ def tiles_of(cells: Cells) -> Tiles:
 
 
 @inlined
+def _mismatches(tiles: Tiles, tile: int, cells: Cells, row: Any) -> Lanes:
+    apart, start = zeros(tiles.numbers), tile * cells.sought.shape[1]
+    for k in range(cells.unlike):
+        bits = common_bits(apart, load(tiles.held, (start + k) * LANES), cells.sought[row, k])
+        apart = apart + bits * cells.weights[k]
+    return apart
+
+
+@inlined
 def _to_tile(tiles: Tiles, tile: int, cells: Cells, row: Any) -> Lanes:
     numbers, words = cells.numbers.shape[1], cells.sought.shape[1]
-    apart = zeros(tiles.numbers)
-    counted = apart + cells.always
+    apart, counted = _mismatches(tiles, tile, cells, row), zeros(tiles.numbers) + cells.always
+    for k in range(cells.whole):
+        apart = apart + magnitude(load(tiles.numbers, (tile * numbers + k) * LANES) - cells.numbers[row, k])
     # `larger` turns a gap's NaN into 0.
-    for k in range(cells.measured):
+    for k in range(cells.whole, cells.measured):
         gap = load(tiles.numbers, (tile * numbers + k) * LANES) - cells.numbers[row, np.uintp(k)]
         apart = apart + larger(magnitude(gap), 0)
     for k in range(cells.measured, numbers):
         gap = load(tiles.numbers, (tile * numbers + k) * LANES) - cells.numbers[row, np.uintp(k)]
         apart = apart + smaller(larger(magnitude(gap), 0), cells.caps[np.uintp(k - cells.measured)])
-    for k in range(cells.unlike):
-        bits = common_bits(apart, load(tiles.held, (tile * words + k) * LANES), cells.sought[row, k])
-        apart = apart + bits * cells.weights[k]
     for k in range(cells.unlike, words):
         bits = common_bits(
             apart, load(tiles.held, (tile * words + k) * LANES), cells.sought[row, np.uintp(k)]
@@ -173,6 +183,21 @@ def _offer(groups: Groups, group: int, other: int, cost: float) -> None:
     groups.limit[group] = costs[0]
 
 
+@inlined
+def _mean_to(groups: Groups, stack: int, group: int, only_mismatches: bool) -> Lanes:
+    total = zeros(groups.shares)
+    for member in range(groups.edges[group], groups.edges[group + 1]):
+        row, to_row = np.uintp(member), zeros(groups.shares)
+        for tile in range(groups.stacks[stack], groups.stacks[stack + 1]):
+            if only_mismatches:
+                apart = _mismatches(groups.tiles, tile, groups.cells, row)
+            else:
+                apart = _to_tile(groups.tiles, tile, groups.cells, row)
+            to_row = to_row + apart * load(groups.tile_shares, tile * LANES)
+        total = total + to_row * groups.shares[row]
+    return total
+
+
 @kernel
 def screen(
     groups: Groups, first: int, stop: int, other_first: int, other_stop: int, found: NDArray[Any]
@@ -180,21 +205,27 @@ def screen(
     """Offer the clusters of one range of stacks to those of another, or of the same."""
     cells, edges = groups.cells, groups.edges
     steps = cells.numbers.shape[1] + cells.held.shape[1] + 8
+    is_worth_trying = cells.unlike > 0 and cells.numbers.shape[1] > 0
     for stack in range(first, stop):
-        start, bottom, top = stack * LANES, groups.stacks[stack], groups.stacks[stack + 1]
+        start, layers = stack * LANES, groups.stacks[stack + 1] - groups.stacks[stack]
+        # The categories alone rule most clusters out, in some tables. That is tried for as long as it pays.
+        credit = 0
         for group in range(other_first * LANES, min(other_stop * LANES, len(groups.names))):
-            total = zeros(found)
-            for row in range(edges[group], edges[group + 1]):
-                to_row = zeros(found)
-                for tile in range(bottom, top):
-                    apart = _to_tile(groups.tiles, tile, cells, np.uintp(row))
-                    to_row = to_row + apart * load(groups.tile_shares, tile * LANES)
-                total = total + to_row * groups.shares[np.uintp(row)]
-            allowed = steps + top - bottom + edges[group + 1] - edges[group]
-            noise = load(groups.noise, ((group * 7919 + stack) * 40503 >> 4) & (NOISY - 1))
-            total = total - total * (noise + allowed) * groups.rounding
-            excess = total - load(groups.spread, start) - groups.spread[group]
+            allowed = steps + layers + edges[group + 1] - edges[group]
+            spreads = load(groups.spread, start) + groups.spread[group]
             reach = load(groups.reach, start) + groups.reach[group]
+            credit = max(credit, int(is_worth_trying and group % 16 == 0))
+            if credit:
+                least = _mean_to(groups, stack, group, True) * (
+                    (1 - (allowed + NOISE) * abs(groups.rounding)) / cells.most
+                )
+                if not least - spreads < reach * larger(load(groups.limit, start), groups.limit[group]):
+                    credit = min(credit + 2, 8)
+                    continue
+                credit -= 1
+            noise = load(groups.noise, ((group * 7919 + stack) * 40503 >> 4) & (NOISY - 1))
+            total = _mean_to(groups, stack, group, False)
+            excess = total - total * (noise + allowed) * groups.rounding - spreads
             theirs = excess < reach * load(groups.limit, start)
             own = (excess < reach * groups.limit[group]) if first != other_first else 0
             if theirs | own:

@@ -15,7 +15,16 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.kernels.clusters import MEAN, NONE, Clusters, singletons
 from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.kernels.merging import merge_mutual
-from clusterwidgets.engine.kernels.mixed import NOISY, Cells, Groups, choose, list_members, screen, tiles_of
+from clusterwidgets.engine.kernels.mixed import (
+    NOISE,
+    NOISY,
+    Cells,
+    Groups,
+    choose,
+    list_members,
+    screen,
+    tiles_of,
+)
 from clusterwidgets.engine.kernels.tiles import SQUARED, tiled
 from clusterwidgets.engine.linkage.condensed import empty_condensed, matrix_bytes, row_offsets
 from clusterwidgets.engine.linkage.duplicates import as_ward_costs
@@ -31,7 +40,7 @@ from clusterwidgets.engine.runtime.threads import blocks, worker_pool
 # Odd, so that every parent in a heap of them has two children.
 SHORTLISTED = 15
 # The matrix takes over at this many clusters times the root of the number of rows.
-MATRIX_SIDE = 22
+MATRIX_SIDE = 28
 # A cluster of more distinct rows is slow to cost, and waits for the next pass.
 MOST_MEMBERS = 64
 # Where the same few clusters are nearest to all others, shortlists achieve little. So a pass ends once each
@@ -66,7 +75,7 @@ def _thin_out(clusters: Clusters, cells: Cells, spreads: Floats, left: int) -> N
     # A cluster's spread times its size is its sum of squares, to which each merge adds half its cost.
     squares = np.zeros(n)
     dtype: Any = np.float32
-    with task("Clustering", n - left) as advance, worker_pool() as pool:
+    with task("Clustering", n - left / 2) as advance, worker_pool() as pool:
 
         def settle(queries: Ints) -> int:
             def settle_part(part: slice) -> int:
@@ -89,7 +98,7 @@ def _thin_out(clusters: Clusters, cells: Cells, spreads: Floats, left: int) -> N
             )
             unsettled, before = settle(names), made[0]
             patience = MOST_CHOICES * len(names)
-            while n - (done := made[0]) > left and patience > 0:
+            while n - (done := made[0]) > left / 2 and patience > 0:
                 queries = stale[: merge_mutual(index, clusters, stale)]
                 if made[0] == done:
                     break
@@ -167,7 +176,7 @@ def _shortlist(
         costs=np.full((len(names), SHORTLISTED), np.inf),
         nearest=np.full((len(names), SHORTLISTED), NONE),
         rounding=rounding,
-        noise=np.random.default_rng(0).uniform(0, 64, NOISY + LANES).astype(dtype),
+        noise=np.random.default_rng(0).uniform(0, NOISE, NOISY + LANES).astype(dtype),
     )
     sides = 1 << max(int(len(members) * (width / WORK_PER_CALL) ** 0.5), 15).bit_length()
     bands = [*pairwise(np.searchsorted(stacks, np.linspace(0, stacks[-1], sides + 1)).tolist())]

@@ -119,6 +119,8 @@ def _cells_of(rows: Floats, terms: Terms) -> "Cells":
             always += weight
         else:
             counted.append((weight, 1, filled, filled))
+    quantities.sort(key=lambda column: np.isnan(column).any())
+    whole = sum(not np.isnan(column).any() for column in quantities)
     words = [*_words(unlike)]
     first_counted = len(words)
     words += _words(counted)
@@ -128,6 +130,7 @@ def _cells_of(rows: Floats, terms: Terms) -> "Cells":
 
     return Cells(
         by_row(quantities + codes, float),
+        int(whole),
         len(quantities),
         np.array(caps, float),
         by_row([word[2] for word in words], np.uint32),
@@ -135,6 +138,7 @@ def _cells_of(rows: Floats, terms: Terms) -> "Cells":
         np.array([word[0] for word in words], float),
         first_counted,
         always,
+        float(terms.weights.sum()),
     )
 
 

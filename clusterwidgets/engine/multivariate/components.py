@@ -94,8 +94,7 @@ def principal_coordinates(distances: Distances, most: int, sampled: int = LANDMA
     def place(rows: slice) -> Floats:
         block = distances.block(placed[rows], landmarks)
         block **= power
-        block -= means
-        return block @ (-0.5 * projection)
+        return -0.5 * (block @ projection - means @ projection)
 
     parts = blocks(len(placed), BLOCK_CELLS // len(landmarks))
     scores = stack_blocks(place, parts, "Principal coordinates")[repeats.places if repeats else slice(None)]
