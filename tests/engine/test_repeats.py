@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.cluster.hierarchy import cophenet
+from scipy.spatial.distance import squareform
 from sklearn.metrics import silhouette_samples
 
 import clusterwidgets as cw
@@ -68,6 +70,8 @@ def test_statistics_count_every_copy(monkeypatch, metric):
     as_if_large(monkeypatch)
     tree = cw.hierarchical(repeated(metric), metric=metric, method="average")
     matrix, sweep = tree.space.distances.square(), tree.sweep(40)
+    expected = cophenet(tree.linkage, squareform(matrix))[0]
+    assert_allclose(tree.cophenetic_correlation, expected, rtol=1e-12)
     for k in (2, 7, 40, 100):
         part = tree.cut(k)
         widths = silhouette_samples(matrix, part.members, metric="precomputed")
@@ -93,3 +97,4 @@ def test_fifty_thousand_answers_in_64_patterns_need_no_memory_to_speak_of(monkey
         part = cw.hierarchical(frame, **options).cut(64)
         assert sorted(part.sizes) == sorted(frame.value_counts())
         assert (part.silhouette, part.wss) == (1, 0)
+    assert cw.hierarchical(frame).tie_sensitivity(64, trials=2)["moved"].tolist() == [0, 0]

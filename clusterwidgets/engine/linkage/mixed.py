@@ -55,8 +55,9 @@ def mixed_merges(distances: MixedDistances, sizes: Floats) -> Floats:
     n, left = distances.n, min(int(MATRIX_SIDE * distances.n**0.5), distances.n)
     needed = matrix_bytes(left) + n * (32 * SHORTLISTED + 300) + 40 * distances.points.size
     require_memory(needed, f"Clustering {n:,} distinct rows", "Use TwoStep, or a sample of the rows.")
-    # Like rows meet first, which spares the shortlists most changes.
-    rows = np.lexsort(distances.cells.held.T[::-1]) if distances.cells.unlike else np.arange(n)
+    # Like rows meet first, which spares the shortlists most changes. The first row decides ties.
+    held = distances.cells.held
+    rows = np.lexsort((held ^ held[0]).T[::-1]) if held.size and left < n else np.arange(n)
     distances = distances.take(rows)
     clusters = singletons(np.zeros((n, 1)), sizes[rows], SQUARED, MEAN, True, False, SHORTLISTED)
     spreads = np.zeros(n)

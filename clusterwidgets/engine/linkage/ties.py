@@ -17,6 +17,8 @@ from clusterwidgets.engine.hierarchy import Hierarchy, are_tied
 from clusterwidgets.engine.linkage import Method
 from clusterwidgets.engine.linkage.job import Job, Merges
 from clusterwidgets.engine.measures.metric import Metric, unchanged
+from clusterwidgets.engine.measures.cells import MixedDistances
+from clusterwidgets.engine.measures.repeats import many_repeats
 from clusterwidgets.engine.measures.source import Distances, MatrixDistances, PointDistances
 
 Flags = NDArray[np.bool_]
@@ -55,6 +57,8 @@ def other_trees(method: Method, job: Job, seed: int = 0) -> Iterator[Hierarchy]:
     plain = source.as_points() is not None
     if n <= TRIED_ROWS and method.needs != "binary" and not isinstance(source, MatrixDistances):
         source, plain = MatrixDistances(source.square()), False
+    # Nudged, these would need the matrix that they otherwise do without.
+    only_shuffled = not plain and (isinstance(source, MixedDistances) or many_repeats(source))
 
     while True:
         rows, columns, nudges = random.permutation(n), random.permutation(width), random.uniform(-1, 1, n)
@@ -63,7 +67,12 @@ def other_trees(method: Method, job: Job, seed: int = 0) -> Iterator[Hierarchy]:
             nudged = _nudged_points(source, factors) if plain else NudgedDistances(source, factors, squared)
             points = None if job.points is None else job.points[np.ix_(order, columns[::way])]
             weights = None if job.weights is None else job.weights[order]
-            other = replace(job, distances=nudged.take(order), points=points, weights=weights)
+            other = replace(
+                job,
+                distances=(source if only_shuffled else nudged).take(order),
+                points=points,
+                weights=weights,
+            )
             linkage = method.build(other).linkage
             children = linkage[:, :2]
             children[children < n] = order[children[children < n].astype(np.intp)]
