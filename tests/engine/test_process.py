@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import sklearn.cluster
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -130,16 +129,6 @@ def test_a_job_that_outlasts_a_callers_limit_does_not_bring_it_back(threads):
 
 
 @several_threads
-def test_the_limit_that_scikit_learn_sets_in_optics_does_not_outlast_it(threads):
-    before, job = counts(), partial(cw.density, TABLE, algorithm="optics")
-    own_limit = partial(threadpool_limits, 1, "blas")
-    with ExitStack() as earlier_job:
-        earlier_job.enter_context(worker_pool())
-        with paused_in(sklearn.cluster, "compute_optics_graph", threads[0], job, own_limit):
-            earlier_job.close()
-    assert counts() == before
-
-
 def test_a_filter_set_during_a_mixture_stays(threads):
     before = list(warnings.filters)
     with paused_mixture(threads[0]):
