@@ -102,30 +102,30 @@ def by_quitefastmst(table: np.ndarray) -> None:
     quitefastmst.mst_euclid(table)
 
 
-def _measure_here(work: Callable, make: Callable, rows: int) -> tuple[float, int]:
-    times: list[float] = []
+def _measure_here(work: Callable, make: Callable, rows: int) -> tuple[float, float, int]:
+    times: list[tuple[float, float]] = []
     with watched_by(Watcher()):
         for table, runs in ((make(min(rows // 4, WARM_UP_ROWS)), 1), (make(rows), MOST_RUNS)):
             times.clear()
-            while len(times) < runs and sum(times) < ENOUGH_SECONDS:
-                start = time.perf_counter()
+            while len(times) < runs and sum(wall for wall, _ in times) < ENOUGH_SECONDS:
+                wall, cpu = time.perf_counter(), time.process_time()
                 finish = work(table)
-                times.append(time.perf_counter() - start)
+                times.append((time.perf_counter() - wall, time.process_time() - cpu))
                 if finish:
                     finish()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return float(np.median(times)), peak
+    return *np.median(times, axis=0), peak
 
 
 def cell(work: Callable, make: Callable, rows: int, measured_rows: int | None = None) -> str:
     try:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            seconds, peak = process.submit(_measure_here, work, make, measured_rows or rows).result()
+            seconds, cpu, peak = process.submit(_measure_here, work, make, measured_rows or rows).result()
     except ImportError:
         return "not installed"
     if measured_rows:
         return f"{seconds * (rows / measured_rows) ** 2:.0f} s, from {measured_rows:,} rows"
-    return f"{seconds:.3g} s, {peak / 1e6:,.0f} MB"
+    return f"{seconds:.3g} s ({cpu:.3g} s of CPU), {peak / 1e6:,.0f} MB"
 
 
 def show(*cells: str) -> None:
@@ -153,7 +153,7 @@ def main() -> None:
                 name,
                 cell(first_picture, make, given.rows),
                 cell(partial(first_picture, method="twostep"), make, given.rows),
-                cell(by_gower_package, make, given.rows, PEER_ROWS // (2 if given.quick else 1)),
+                cell(by_gower_package, make, given.rows, PEER_ROWS),
                 *(cell(partial(page, method="twostep"), make, given.rows) for _ in last),
             )
     if given.only in (None, "equal"):
