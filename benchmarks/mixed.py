@@ -5,13 +5,9 @@ need a matrix of many gigabytes gets fewer rows, and its time is scaled by the s
 """
 
 import argparse
-import multiprocessing
-import resource
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +17,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 import clusterwidgets as cw
+from benchmarks.measure import in_own_process, peak_bytes
 from benchmarks.shapes import SHAPES
 from clusterwidgets.engine.runtime.progress import Watcher, watched_by
 
@@ -113,14 +110,12 @@ def _measure_here(work: Callable, make: Callable, rows: int) -> tuple[float, flo
                 times.append((time.perf_counter() - wall, time.process_time() - cpu))
                 if finish:
                     finish()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return *np.median(times, axis=0), peak
+    return *np.median(times, axis=0), peak_bytes()
 
 
 def cell(work: Callable, make: Callable, rows: int, measured_rows: int | None = None) -> str:
     try:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            seconds, cpu, peak = process.submit(_measure_here, work, make, measured_rows or rows).result()
+        seconds, cpu, peak = in_own_process(_measure_here, work, make, measured_rows or rows)
     except ImportError:
         return "not installed"
     if measured_rows:

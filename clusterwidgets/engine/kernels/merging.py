@@ -40,14 +40,9 @@ def merge_mutual(index: Index, clusters: Clusters, stale: Ints) -> int:
 
 
 @inlined
-def _recall(clusters: Clusters, a: int, ceiling: float, scratch: Scratch) -> bool:
-    """Settle a stale cluster from its shortlists, if they are sure to hold its nearest.
-
-    Under a ceiling they are taken to, as the tree is then approximate.
-    """
-    others, costs, count = scratch.others, scratch.costs[0], 0
-    if len(costs) == 1:
-        return False
+def shortlisted_now(clusters: Clusters, a: int, others: Ints) -> int:
+    """List the clusters that now hold those in a's shortlists, and return their count."""
+    count = 0
     for half in range(2):
         for b in clusters.shortlist[a, half]:
             while b != NONE and clusters.owner[b] != b:
@@ -57,6 +52,19 @@ def _recall(clusters: Clusters, a: int, ceiling: float, scratch: Scratch) -> boo
                 is_new &= others[position] != b
             others[count] = b
             count += is_new
+    return count
+
+
+@inlined
+def _recall(clusters: Clusters, a: int, ceiling: float, scratch: Scratch) -> bool:
+    """Settle a stale cluster from its shortlists, if they are sure to hold its nearest.
+
+    Under a ceiling they are taken to, as the tree is then approximate.
+    """
+    others, costs = scratch.others, scratch.costs[0]
+    if len(costs) == 1:
+        return False
+    count = shortlisted_now(clusters, a, others)
     clear_shortlist(clusters, a, ceiling if ceiling < np.inf else clusters.beyond[a], costs)
     for b in others[:count]:
         cost = cost_between(clusters, a, b, np.inf)[0]

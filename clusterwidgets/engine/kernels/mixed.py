@@ -25,6 +25,7 @@ from clusterwidgets.engine.kernels.lanes import (
     store,
     zeros,
 )
+from clusterwidgets.engine.kernels.merging import shortlisted_now
 from clusterwidgets.engine.kernels.tiles import tiled
 
 # How many random numbers there are to part ties, and the largest.
@@ -256,17 +257,7 @@ def choose(
     """Settle clusters from their shortlists; return how many that cannot do for."""
     unsettled = 0
     for a in stale:
-        count = 0
-        for half in range(2):
-            for b in clusters.shortlist[a, half]:
-                while b != NONE and clusters.owner[b] != b:
-                    b = clusters.owner[b]
-                is_new = b != NONE and b != a
-                for position in range(count):
-                    is_new &= others[position] != b
-                others[count] = b
-                count += is_new
-        filled = 0
+        count, filled = shortlisted_now(clusters, a, others), 0
         for position in range(count):
             means[position], member = 0, others[position]
             while member != NONE:

@@ -16,8 +16,8 @@ from clusterwidgets.engine.arrays import Floats, Ints, Rows
 from clusterwidgets.engine.hierarchy import Hierarchy, are_tied
 from clusterwidgets.engine.linkage import Method
 from clusterwidgets.engine.linkage.job import Job, Merges
-from clusterwidgets.engine.measures.metric import Metric, unchanged
 from clusterwidgets.engine.measures.cells import MixedDistances
+from clusterwidgets.engine.measures.metric import Metric, unchanged
 from clusterwidgets.engine.measures.repeats import many_repeats
 from clusterwidgets.engine.measures.source import Distances, MatrixDistances, PointDistances
 
