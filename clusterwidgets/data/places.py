@@ -1,4 +1,4 @@
-"""Which columns hold a latitude and a longitude."""
+"""Which columns hold a latitude and a longitude, or shapes."""
 
 import re
 import unicodedata
@@ -9,6 +9,10 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.messages import title
 
+# The key of a table's `attrs` that gives, by column, the reference system of shapes that are held as text.
+REFERENCE_SYSTEMS = "reference_systems"
+
+_WKT = re.compile(r"(MULTI)?(POINT|POLYGON|LINESTRING) ?Z? ?\(")
 _LATITUDE = re.compile(r"latitude?|lat|breite(ngrad)?")
 _LONGITUDE = re.compile(r"longitude?|long?|lng|lae?nge(ngrad)?")
 # A quick look, which spares a wide table the rest.
@@ -28,6 +32,14 @@ def place_columns(frame: pd.DataFrame, among: Iterable[Hashable]) -> list[Hashab
             if _holds_numbers(frame[latitude]) and _holds_numbers(frame[longitudes[rest]]):
                 return [latitude, longitudes[rest]]
     return None
+
+
+def holds_shapes(column: pd.Series) -> bool:
+    """Shapely's, or their well-known text, which is what a CSV file or a saved analysis has."""
+    if column.dtype.name == "geometry":
+        return True
+    first = column.array[:20] if column.dtype.kind == "O" else ()
+    return any(_WKT.match(cell) if isinstance(cell, str) else hasattr(cell, "geom_type") for cell in first)
 
 
 def are_degrees(frame: pd.DataFrame, pair: list[Hashable]) -> bool:

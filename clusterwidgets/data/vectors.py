@@ -17,6 +17,7 @@ SHORTEST = 8
 LOOKED_AT = 50
 # A table with more columns of text than this is a survey or the like, and is spared the search.
 MOST_OPENED = 200
+_IN_PARTS = "[…]"
 _PART = re.compile(r"(.*)\[\d+\]", re.DOTALL)
 
 
@@ -51,12 +52,17 @@ def vector_columns(frame: pd.DataFrame) -> list[Hashable]:
     return [name for name in _may_hold_vectors(frame) if _length(frame[name], False)]
 
 
-def parts_among(frame: pd.DataFrame, names: Iterable[Hashable] | None = None) -> dict[Hashable, list[str]]:
-    """For each of the frame's columns of vectors, its parts among these names, or among its own columns."""
+def _named_as_parts(frame: pd.DataFrame, names: Iterable[Hashable]) -> dict[Hashable, list[str]]:
     holders, parts = {title(name): name for name in _may_hold_vectors(frame)}, dict[Hashable, list[str]]()
-    for name in (frame.columns if names is None else names) if holders else ():
+    for name in names if holders else ():
         if isinstance(name, str) and (found := _PART.fullmatch(name)) and found[1] in holders:
             parts.setdefault(holders[found[1]], []).append(name)
+    return parts
+
+
+def parts_among(frame: pd.DataFrame, names: Iterable[Hashable] | None = None) -> dict[Hashable, list[str]]:
+    """For each of the frame's columns of vectors, its parts among these names, or among its own columns."""
+    parts = _named_as_parts(frame, frame.columns if names is None else names)
     return {holder: found for holder, found in parts.items() if _length(frame[holder], True)}
 
 
@@ -117,3 +123,25 @@ def without_parts(frame: pd.DataFrame) -> pd.DataFrame:
     """The table as the user gave it."""
     parts = [name for names in parts_among(frame).values() for name in names]
     return frame.drop(columns=parts) if parts else frame
+
+
+def abridged(frame: pd.DataFrame) -> pd.DataFrame:
+    """For a file: a list or an array that its parts repeat gives way to a mark."""
+    for holder, parts in parts_among(frame).items():
+        pairs = zip(frame[holder].tolist(), frame[parts[0]].notna(), strict=True)
+        frame = frame.copy(deep=False)
+        frame[holder] = np.fromiter(
+            (_IN_PARTS if held and type(cell) is not str else cell for cell, held in pairs), object
+        )
+    return frame
+
+
+def unabridged(frame: pd.DataFrame) -> pd.DataFrame:
+    for holder, parts in _named_as_parts(frame, frame.columns).items():
+        if any(marks := [isinstance(cell, str) and cell == _IN_PARTS for cell in frame[holder].tolist()]):
+            cells = zip(frame[holder].tolist(), marks, np.ascontiguousarray(frame[parts], float), strict=True)
+            frame = frame.copy(deep=False)
+            frame[holder] = np.fromiter(
+                (row if is_marked else cell for cell, is_marked, row in cells), object
+            )
+    return frame

@@ -3,12 +3,14 @@
 import json
 from functools import cache
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clusterwidgets.data.messages import counted
+from clusterwidgets.data.places import REFERENCE_SYSTEMS
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.payload.places import places_in
 from clusterwidgets.payload.scene import Scene, remembered
@@ -50,11 +52,18 @@ def _coasts(west: float, south: float, east: float, north: float) -> list[Floats
 
 def _shapes(column: pd.Series) -> tuple[Floats, dict[str, Any] | None]:
     """A point in each shape, and the rings of the polygons, in degrees if their system is known."""
+    if not find_spec("geopandas"):
+        raise ValueError("A map of shapes needs GeoPandas. Install it: pip install geopandas")
+    import geopandas
     import shapely
 
-    held: Any = column.array
-    shapes = np.array(held.to_crs(4326) if getattr(held, "crs", None) else held, object)
+    system = getattr(column.array, "crs", None) or column.attrs.get(REFERENCE_SYSTEMS, {}).get(column.name)
+    shapes = np.array(column.array, object)
+    is_text = np.array([isinstance(cell, str) for cell in shapes])
+    shapes[is_text] = shapely.from_wkt(shapes[is_text], on_invalid="ignore")
     shapes[~shapely.is_geometry(shapes)] = None
+    if system:
+        shapes = np.array(geopandas.GeoSeries(shapes, crs=system).to_crs(4326).array, object)
     points = np.full((len(shapes), 2), np.nan)
     inside, slots = shapely.get_coordinates(shapely.point_on_surface(shapes), return_index=True)
     points[slots] = inside

@@ -2,16 +2,8 @@
 
 from collections.abc import Hashable
 
-import pandas as pd
-
 from clusterwidgets.analysis.inputs.space import Space
-from clusterwidgets.data.places import are_degrees, may_be_sizes, place_columns
-
-
-def _holds_shapes(column: pd.Series) -> bool:
-    if column.dtype != object:
-        return column.dtype.name == "geometry"
-    return any(hasattr(cell, "geom_type") for cell in column.to_numpy()[:100])
+from clusterwidgets.data.places import are_degrees, holds_shapes, may_be_sizes, place_columns
 
 
 def places_in(space: Space) -> list[Hashable]:
@@ -20,7 +12,7 @@ def places_in(space: Space) -> list[Hashable]:
         return []
     table = space.table
     if shapes := [
-        name for name in space.left_out if space.kinds[name] != "numeric" and _holds_shapes(table[name])
+        name for name in space.left_out if space.kinds[name] != "numeric" and holds_shapes(table[name])
     ]:
         return shapes[:1]
     pair = place_columns(table, [*space.variables, *space.left_out])

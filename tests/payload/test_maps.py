@@ -101,3 +101,13 @@ def test_a_report_has_a_map_only_if_the_places_are_asked_for(tmp_path):
     ex = explored(towns())
     assert 'data-figure="map"' not in ex.report(tmp_path / "a.html").read_text()
     assert 'data-figure="map"' in ex.report(tmp_path / "a.html", annotations=["lat", "lon"]).read_text()
+
+
+@pytest.mark.filterwarnings("error")
+def test_shapes_outlast_saving_and_a_csv_file(tmp_path):
+    ex = explored(provinces().to_crs(3035))
+    provinces().to_csv(tmp_path / "a.csv", index=False)
+    again = [cw.load(ex.save(tmp_path / "a.cw")), explored(cw.read_table(tmp_path / "a.csv"))]
+    for other in again:
+        assert ask(other, "map")["result"]["bounds"] == pytest.approx([0, 40, 16, 48])
+    assert again[1]._scene["json"]["names"] is None

@@ -26,10 +26,12 @@ from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.messages import counted, listed, quoted
 from clusterwidgets.data.originals.original import KEY, Keepsake, quick_to_copy
+from clusterwidgets.data.places import REFERENCE_SYSTEMS
+from clusterwidgets.data.vectors import abridged, unabridged, with_parts_for
 from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
-KEPT_ATTRS = ("variable_labels", "value_labels")
+KEPT_ATTRS = ("variable_labels", "value_labels", REFERENCE_SYSTEMS)
 # Pins that hold only together.
 PINNED_WITH = {
     "columns": ["columns", "include", "ignore", "most_variable"],
@@ -127,6 +129,7 @@ class SavedSpace:
         self, table: pd.DataFrame, options: Mapping[str, Any], metric: Callable[..., float] | None
     ) -> tuple[Space, dict[str, Any]] | None:
         """As few defaults are pinned as will do, so that the rest stay open and say why they apply."""
+        table = unabridged(table)
         function, resolved = {"metric": metric} if metric else {}, self.resolved or {}
         is_older = self.resolved is None and self.witness.measure is not None
         if is_older:
@@ -153,7 +156,9 @@ class SavedSpace:
 
     def require_same(self, data: Any) -> pd.DataFrame:
         table = as_frame(data)
-        if found := list(_differences(self.table, storable(table))):
+        if found := list(
+            _differences(self.table, storable(abridged(with_parts_for(table, self.table.columns))))
+        ):
             raise ValueError(
                 f"This table is not the one that was saved: {listed(found, 4)}. Leave data out to use the "
                 "saved rows, and label other rows with predict."
@@ -166,7 +171,7 @@ def saved_space(space: Space, given: Mapping[str, Any], annotations: bool) -> Sa
     function = space.options["metric"] if callable(space.options["metric"]) else None
     name = getattr(function, "__name__", type(function).__name__) if function else None
     options, resolved, witness = without_code(space.options), without_code(space.resolved), Witness.of(space)
-    whole = storable(space.table)
+    whole = storable(abridged(space.table))
     original = space.remembered("original", lambda: saved_original(whole)) if annotations else None
     for table in [whole] if annotations else [whole[_needed_columns(space)], whole]:
         fewer = for_columns(options, table.columns)
@@ -199,7 +204,7 @@ def _needed_columns(space: Space) -> list[Hashable]:
 
 
 def _attrs(table: pd.DataFrame) -> dict[str, Any]:
-    """What an SPSS file says of these columns, and whether the rows are a sample."""
+    """What is known of these columns, such as SPSS's labels, and whether the rows are a sample."""
     found = {key: table.attrs[key] for key in KEPT_ATTRS if isinstance(table.attrs.get(key), dict)}
     attrs: dict[str, Any] = {
         key: {n: v for n, v in each.items() if n in table or n in table.index.names}

@@ -8,11 +8,12 @@ import pandas as pd
 from pandas.api import types as dtypes
 
 from clusterwidgets.analysis.saving.scalars import write_scalar
+from clusterwidgets.data.places import REFERENCE_SYSTEMS
 
 
 def storable(table: pd.DataFrame) -> pd.DataFrame:
     """Lists stay lists. What else has no place in the format becomes its text, as geometry does WKT."""
-    stored = table.copy(deep=False)
+    stored, systems = pd.DataFrame(table).copy(deep=False), {}
     for name, kind in table.dtypes.items():
         if kind.kind in "OV" and not isinstance(kind, pd.StringDtype):
             column = table[name]
@@ -22,6 +23,9 @@ def storable(table: pd.DataFrame) -> pd.DataFrame:
                     None if empty else _plain(cell) for cell, empty in zip(column, column.isna(), strict=True)
                 )
                 stored[name] = np.fromiter(plain, object)
+            if system := getattr(column.array, "crs", None):
+                systems[name] = system.to_wkt()
+    stored.attrs = {**table.attrs, REFERENCE_SYSTEMS: systems} if systems else table.attrs
     return stored
 
 

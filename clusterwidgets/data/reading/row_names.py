@@ -7,6 +7,7 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.originals.original import UNNAMED_FIRST
+from clusterwidgets.data.places import holds_shapes
 from clusterwidgets.data.roles.scores import scores_among
 from clusterwidgets.data.roles.texts import text_among
 from clusterwidgets.data.vectors import vector_columns
@@ -47,7 +48,7 @@ def _naming_column(table: pd.DataFrame) -> Hashable | None:
     # An embedding's texts are too long for names, which every shared page holds.
     vectors = vector_columns(table)
     numeric = [name for name, dtype in table.dtypes.items() if dtypes.is_float_dtype(dtype)]
-    texts = [name for name in texts if name not in vectors]
+    texts = [name for name in texts if name not in vectors and not holds_shapes(table[name])]
     if (vectors or scores_among(table, numeric)) and (prose := text_among(table, texts)) is not None:
         texts.remove(prose)
     distinct = [

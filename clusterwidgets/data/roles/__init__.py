@@ -11,6 +11,7 @@ from pandas.api import types as dtypes
 from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.kinds import CATEGORY_KINDS, declared_kinds, stored_kinds
+from clusterwidgets.data.places import holds_shapes
 from clusterwidgets.data.roles.answers import Orders, known_order, scales_among, yes_or_no_among_ratings
 from clusterwidgets.data.roles.evidence import DISTINCT_SHARE, Column, Company
 from clusterwidgets.data.roles.scores import scores_among
@@ -188,8 +189,10 @@ def _naming(
 
     def names_rows(column: Column) -> bool:
         is_declared = column.key not in verdicts
-        return kinds[column.key] == "identifier" and (
-            is_declared or len(column.levels) >= DISTINCT_SHARE * len(column.cells)
+        return (
+            kinds[column.key] == "identifier"
+            and not holds_shapes(frame[column.key])
+            and (is_declared or len(column.levels) >= DISTINCT_SHARE * len(column.cells))
         )
 
     found = [column for column in company.columns if names_rows(column)]

@@ -1,5 +1,7 @@
 """A column of vectors as the variables, and the texts beside it."""
 
+from zipfile import ZipFile
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -108,3 +110,13 @@ def test_a_shared_file_has_the_words_but_texts_only_on_request(reviews, write, t
     assert "courier" in page
     assert "is my order" not in page
     assert "is my order" in save(tmp_path / "a.html", annotations=["review"]).read_text()
+
+
+def test_a_saved_analysis_holds_each_vector_once_and_gives_them_all_back(reviews, tmp_path):
+    reviews.at[4, "embedding"] = [1.5, 2.5]
+    path = cw.explore(reviews, k=3).save(tmp_path / "a.cw")
+    assert repr(reviews["embedding"][0][0].item()).encode() not in b"".join(
+        map(ZipFile(path).read, ZipFile(path).namelist())
+    )
+    for loaded in (cw.load(path), cw.load(path, reviews)):
+        assert [*map(list, loaded.table()["embedding"])] == [*map(list, reviews["embedding"])]
