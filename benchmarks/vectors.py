@@ -107,7 +107,7 @@ def _fastcluster(tree: str, rows: Floats) -> Floats:
     metric, method = tree.split("-")
     if method == "average":
         return fastcluster.linkage(rows, method, {"pearson": "correlation"}.get(metric, metric))
-    # Its quickest way to the same tree: Ward on vectors whose squared distance is 1 - cosine.
+    # The same tree is Ward on vectors whose squared distance is 1 - cosine.
     points = rows - rows.mean(axis=1, keepdims=True, dtype=float) * (metric == "pearson")
     points /= 2**0.5 * np.linalg.norm(points, axis=1, keepdims=True)
     return fastcluster.linkage(points, "ward") ** [1, 1, 2, 1]
@@ -122,9 +122,8 @@ def _evoc(rows: Floats) -> list[Ints]:
 def _run(call: Callable, shape: str, n: int, seed: int) -> tuple[float, float, int, float, float]:
     """Seconds, CPU seconds, peak bytes, the adjusted Rand index, and a tree's summed heights."""
     with watched_by(Watcher()):
-        call(
-            copies(np.random.default_rng(0), 100 if getattr(call, "func", None) is _fastcluster else 9_000)[0]
-        )
+        # A star stalls the rounds, and so loads every kernel.
+        call(star(np.random.default_rng(0), 100 if getattr(call, "func", None) is _fastcluster else 4_100)[0])
         rows, topics = SHAPES[shape](np.random.default_rng(seed), n)
         start, cpu = time.perf_counter(), time.process_time()
         result = call(rows)
