@@ -93,16 +93,21 @@ def _store(index: Index, rounded: Rounded | None, slot: int, centre: Floats) -> 
     return length
 
 
+@inlined
+def _place(index: Index, clusters: Clusters, a: int, centre: Floats) -> None:
+    slot, shift = index.slot_of[a], clusters.shifts[clusters.shift_of[a]]
+    for k in range(len(centre)):
+        centre[k] = ((clusters.points[a, k] - index.origin[k]) + shift[k]) * index.scale
+    index.slack[slot] = _store(index, index.rounded, slot, centre) * index.rounding + index.least_slack
+    index.reach[slot] = 0.5 / clusters.size[a] if clusters.ward else 0.5
+    index.spread[slot] = clusters.spread[a] * index.scale * index.scale
+
+
 @kernel
 def place(index: Index, clusters: Clusters, members: Ints, centre: Floats) -> None:
     """Put each cluster in its slot. `centre` is working space."""
     for a in members:
-        slot, shift = index.slot_of[a], clusters.shifts[clusters.shift_of[a]]
-        for k in range(len(centre)):
-            centre[k] = ((clusters.points[a, k] - index.origin[k]) + shift[k]) * index.scale
-        index.slack[slot] = _store(index, index.rounded, slot, centre) * index.rounding + index.least_slack
-        index.reach[slot] = 0.5 / clusters.size[a] if clusters.ward else 0.5
-        index.spread[slot] = clusters.spread[a] * index.scale * index.scale
+        _place(index, clusters, a, centre)
 
 
 @inlined
@@ -121,7 +126,7 @@ def move(index: Index, clusters: Clusters, a: int, b: int) -> None:
         return
     slot = index.slot_of[a]
     _empty(index, index.rounded, index.slot_of[b])
-    place(index, clusters, index.cluster_in[slot : slot + 1], index.centre)
+    _place(index, clusters, a, index.centre)
     for k in range(index.tiles.shape[1]):
         node = slot // LANES
         stored = index.tiles[node, k, slot % LANES]
