@@ -53,7 +53,8 @@ def within_squares(coordinates: Floats, labels: Ints, k: int) -> Floats:
     if not k:
         return np.empty(0)
     means = cluster_means(coordinates, labels, k)
-    deviations = coordinates - means[labels - 1]
+    deviations = means[labels - 1]
+    deviations -= coordinates
     return np.bincount(labels, np.einsum("ij,ij->i", deviations, deviations), k + 1)[1:].astype(float)
 
 
