@@ -158,7 +158,7 @@ def test_a_copied_address_carries_no_work_and_each_tab_has_its_own(app, page):
         expect(second.locator(".cw-drop")).to_be_visible()
         for each, own, foreign in ((page, "first.csv", "Mazda"), (other, "Mazda", "first.csv")):
             each.reload()
-            expect(each.locator(".cw-checking")).to_contain_text(own)
+            expect(each.locator(".cw-checking:visible")).to_contain_text(own)
             assert foreign not in each.content()
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -16,6 +17,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import clusterwidgets as cw
 from clusterwidgets.engine.partitioning import mixture
+from clusterwidgets.engine.runtime.process import one_native_thread
 from clusterwidgets.engine.runtime.threads import worker_pool
 
 TABLE = np.random.default_rng(0).normal(size=(60, 3))
@@ -30,6 +32,15 @@ def counts(api=None):
 several_threads = pytest.mark.skipif(
     max(counts("blas").values(), default=1) == 1, reason="BLAS has one thread to begin with"
 )
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _no_other_job():
+    """An earlier test's explorer may still be working in the background."""
+    deadline = time.monotonic() + 5 * PATIENCE
+    while one_native_thread._holders:
+        assert time.monotonic() < deadline, "A job never gave its threads back."
+        time.sleep(0.1)
 
 
 @pytest.fixture

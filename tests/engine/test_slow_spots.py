@@ -84,7 +84,10 @@ def test_a_failed_compile_says_what_to_do():
 
 
 @pytest.mark.parametrize("way", ["Cancel", "Ctrl+C"])
-def test_a_python_metric_stops_within_a_few_rows(way):
+def test_a_python_metric_stops_within_a_few_rows(way, request):
+    # A shell starts its background jobs with Ctrl+C ignored.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
     calls, stopped, watcher = 0, threading.Event(), Watcher()
 
     def metric(x, y):
