@@ -1,11 +1,13 @@
-"""The compiled sums behind the silhouettes of large tables."""
+"""The compiled sums behind the silhouettes and cophenetic correlations of large tables."""
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import cophenet
+from scipy.spatial.distance import pdist
 from sklearn.metrics import silhouette_samples
 
 import clusterwidgets as cw
-from clusterwidgets.engine.measures import sums
+from clusterwidgets.engine.measures import repeats, sums
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
@@ -19,3 +21,13 @@ def test_compiled_silhouettes_equal_scikit_learns(monkeypatch, metric):
         expected = silhouette_samples(points, partition.labels.to_numpy(int), metric=metric)
         np.testing.assert_allclose(partition.silhouettes, expected, atol=1e-10)
         assert sweep[k] == pytest.approx(expected.mean(), abs=1e-10)
+
+
+@pytest.mark.parametrize("method", ["ward", "single", "centroid"])
+@pytest.mark.parametrize("copies", [1, 3])
+def test_the_compiled_cophenetic_correlation_equals_scipys(monkeypatch, method, copies):
+    monkeypatch.setattr(sums, "COMPILED_FROM", 0)
+    monkeypatch.setattr(repeats, "FEW_ROWS", 0)
+    points = np.tile(1e3 + np.random.default_rng(copies).standard_t(2, size=(333, 5)), (copies, 1))
+    tree = cw.hierarchical(points, method=method, standardize=None)
+    assert tree.cophenetic_correlation == pytest.approx(cophenet(tree.linkage, pdist(points))[0], rel=1e-10)

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import clusterwidgets as cw
-from clusterwidgets.engine.runtime import memory
+from clusterwidgets.engine.runtime import memory, progress
 from clusterwidgets.engine.runtime.progress import Cancelled, Watcher, watched_by
 
 PACKAGE = Path(cw.__file__).parent
@@ -181,3 +181,12 @@ def test_a_read_only_install_caches_in_the_users_folder_until_any_kernel_changes
 def test_kernels_run_where_nothing_can_be_written(unwritable_install):
     blocked = unwritable_install / "clusterwidgets/__init__.py"
     assert int(run_python(JOIN, unwritable_install, XDG_CACHE_HOME=str(blocked))) == 0
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_progress_bar_is_drawn_in_a_terminal_but_not_in_a_log(is_terminal, monkeypatch, capsys):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    with progress.task("Counting", 2) as advance:
+        advance(1)
+    assert ("%|" in capsys.readouterr().err) == is_terminal

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TypeGuard
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -23,7 +24,7 @@ def group_sums(distances: Distances, rows: Ints, starts: Ints) -> Floats:
     """Summed distances from each of `rows` to each run of items that begins at one of `starts`."""
 
     def by_row(source: Distances, some: Ints, firsts: Ints, weights: Floats | None) -> Floats:
-        return _sums(source, some, np.arange(len(some)), np.ones(len(some)), firsts, weights, 1)
+        return run_sums(source, some, np.arange(len(some)), np.ones(len(some)), firsts, weights, 1)
 
     if squares := _as_squares(distances, starts):
         return _by_centres(squares.points, rows, starts)
@@ -78,7 +79,7 @@ def sums_between(
         # The pairs within these rows are met twice.
         halved[rows] /= 2
         some = np.arange(rows.start, rows.stop)
-        sums = _sums(
+        sums = run_sums(
             distances, some, np.searchsorted(later, some, "right") - 1, weights[rows], later, halved, power
         )
         sums[:, : last + 1 - first] += np.tril(sums[:, : last + 1 - first], -1).T
@@ -89,7 +90,7 @@ def sums_between(
             yield first + row, values[row:]
 
 
-def _sums(
+def run_sums(
     distances: Distances,
     rows: Ints,
     groups: Ints,
@@ -105,7 +106,7 @@ def _sums(
         # Blocks know what to make of an undefined pair.
         if not np.isnan(sums.min()):
             return sums
-    elif power == 1 and _has_kernel(distances) and isinstance(distances, PointDistances):
+    elif power == 1 and has_kernel(distances):
         from clusterwidgets.engine.kernels.tiles import FORMS, between_groups
 
         points, form = distances.points, FORMS[str(distances.metric.form)]
@@ -126,12 +127,12 @@ def _sums(
 def _blocks_for(distances: Distances, rows: int) -> list[slice]:
     if isinstance(distances, MixedDistances):
         return blocks(rows, 64 * int(np.clip(8_000_000 // distances.points.size, 1, 8)))
-    if _has_kernel(distances):
+    if has_kernel(distances):
         return blocks(rows, 64 * max(80_000 // distances.n, 1))
     return blocks(rows, max(BLOCK_CELLS // distances.n, 8))
 
 
-def _has_kernel(distances: Distances) -> bool:
+def has_kernel(distances: Distances) -> TypeGuard[PointDistances]:
     return (
         isinstance(distances, PointDistances) and distances.n > COMPILED_FROM and bool(distances.metric.form)
     )

@@ -112,7 +112,14 @@ def _terminal_bar() -> Iterator[Watcher]:
     pace: dict[str, Any] = {"total": 1.0, "delay": QUIET_SECONDS, "mininterval": 0.5, "leave": False}
     with (
         closing(_CellLine()) if _is_in_kernel() else nullcontext() as line,
-        tqdm(file=line, ascii=False if line else None, bar_format=layout, **pace) as bar,
+        # `disable=None` keeps the bar out of a log.
+        tqdm(
+            file=line,
+            ascii=False if line else None,
+            disable=False if line else None,
+            bar_format=layout,
+            **pace,
+        ) as bar,
     ):
 
         def report(label: str, fraction: float) -> None:

@@ -69,10 +69,18 @@ def _fill(book: Any, sheet: Any, table: Outgoing, advance: Callable[[int], None]
             for side in zip(*columns, strict=True)
         )
         present = np.nonzero(pd.notna(cells))
-        places = (at.tolist() for at in present)
+        places = (top + start + present[0]).tolist(), present[1].tolist()
         for row, place, cell, form in zip(*places, cells[present], formats[present], strict=True):
-            write(top + start + row, place, cell, form)
+            if form is None and type(cell) is float and _is_short(cell):
+                sheet.write_number(row, place, cell)
+            else:
+                write(row, place, cell, form)
         advance(len(cells))
+
+
+def _is_short(number: float) -> bool:
+    """Whether it has at most 15 digits, and so needs no care."""
+    return -1e7 < number < 1e7 and round(number * 1e8) / 1e8 == number
 
 
 def _cells_and_formats(column: Column) -> tuple[np.ndarray, np.ndarray]:

@@ -4,14 +4,16 @@ export const paper = {
   isUp: false,
   /** The pixels that names get beyond what a screen can afford. */
   spare: 0,
+  /** A trial only finds out how much room things take. */
+  isTrial: false,
 };
 
-export function onPaper<Result>(spare: number, draw: () => Result): Result {
-  Object.assign(paper, { isUp: true, spare });
+export function onPaper<Result>(spare: number, isTrial: boolean, draw: () => Result): Result {
+  Object.assign(paper, { isUp: true, spare, isTrial });
   try {
     return draw();
   } finally {
-    Object.assign(paper, { isUp: false, spare: 0 });
+    Object.assign(paper, { isUp: false, spare: 0, isTrial: false });
   }
 }
 

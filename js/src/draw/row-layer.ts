@@ -62,6 +62,7 @@ export class RowLayer {
         marks.shape(painter, slot, grouping.color(grouping.groups[slot]), alpha, slots.length);
       return true;
     }
+    if (paper.isTrial) return true;
     const density = this.prepare(marks, slots, Math.min(painter.ratio, draft ? 1 : MOST_RATIO));
     const deadline = paper.isUp ? Infinity : performance.now() + (draft ? DRAFT_MS : BUILD_MS);
     while (this.traced < slots.length && performance.now() < deadline) {

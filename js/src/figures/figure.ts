@@ -106,7 +106,8 @@ export async function figureOf(live: Store, order: Order): Promise<Figure> {
   const lifetime = new AbortController();
   const context = { store, theme, signal: lifetime.signal, look: new EventTarget(), forPrint: true };
 
-  async function drawn(spare: number[], notes: HTMLElement[]) {
+  /** Without `notes`, it is a trial. */
+  async function drawn(spare: number[], notes?: HTMLElement[]) {
     // Built anew each time, since a view remembers its layout.
     const whole = order.build({ ...context, given: order.given ?? undefined, chosen: { ...chosen } });
     await settle();
@@ -116,20 +117,20 @@ export async function figureOf(live: Store, order: Order): Promise<Figure> {
     if (refusal) throw new Error(refusal);
     const frame = view.matches(".cw-grid") ? h("div", {}, view) : view;
     const title = retitle(frame, chosen.title);
-    const page = h("div", { class: "cw-panes" }, frame, h("div", {}, ...notes));
-    return { title, ...onPaper(Math.max(...spare), () => paint(page, order, theme, spare)) };
+    const page = h("div", { class: "cw-panes" }, frame, h("div", {}, ...(notes ?? [])));
+    return { title, ...onPaper(Math.max(...spare), !notes, () => paint(page, order, theme, spare)) };
   }
 
   try {
     // A trial finds what the key must hold, and how much room the names lack.
     let spare = [0, 0];
-    let trial = (await drawn(spare, [])).painter;
+    let trial = (await drawn(spare)).painter;
     for (let round = 0; round < GROWTHS && trial.shortened.size; round++) {
       const { lack } = trial;
       const grown = spare.map((pixels, side) =>
         Math.min(pixels + (lack[side] && Math.ceil(lack[side]) + SLACK), MOST_SPARE),
       );
-      const tried = (await drawn(grown, [])).painter;
+      const tried = (await drawn(grown)).painter;
       // Some names have no way to use the room.
       if (tried.shortened.size >= trial.shortened.size && Math.max(...tried.lack) >= Math.max(...lack)) break;
       [spare, trial] = [grown, tried];
