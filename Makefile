@@ -4,7 +4,7 @@ LAB := $(BIN)/jupyter lab notebooks/quick-start.ipynb $(if $(filter 0,$(shell id
 QUICK := tests/analysis/inputs tests/analysis/results tests/data tests/payload tests/widgets/test_choices.py \
 	tests/released/test_saved_files.py
 
-.PHONY: docs demo dev dashboard test quick lint bench bundle browser
+.PHONY: docs pictures demo dev dashboard test quick lint bench bundle browser
 
 demo: .venv/.demo bundle
 	$(LAB)
@@ -16,7 +16,7 @@ dev: .venv/.demo bundle js/node_modules/.package-lock.json
 dashboard: .venv/.demo bundle
 	$(BIN)/clusterwidgets $(if $(FILE),"$(FILE)")
 
-test: lint browser
+test: lint docs browser
 	cd js && npm run --silent test
 	$(BIN)/pytest
 
@@ -34,8 +34,11 @@ lint: .venv/.test bundle js/node_modules/.package-lock.json
 bench: .venv/.bench bundle browser
 	$(BIN)/python -m benchmarks
 
-docs: .venv/.docs bundle browser
-	$(BIN)/python docs/build_api.py
+# The site goes to build/manual. A broken link is a warning, and a warning is a failure.
+docs: .venv/.docs bundle
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/manual
+
+pictures: .venv/.pictures bundle browser
 	$(BIN)/python docs/screenshots.py
 
 bundle: $(BIN)/python

@@ -106,10 +106,10 @@ def widget(path, server, browser):
 
 
 @contextmanager
-def dashboard_page(browser):
+def dashboard_page(browser, **options):
     with subprocess.Popen([COMMAND, "--no-browser", "--port=0"], stdout=subprocess.PIPE, text=True) as app:
         try:
-            with browser.new_context(viewport={"width": 1200, "height": 1000}) as context:
+            with browser.new_context(**{"viewport": {"width": 1200, "height": 1000}} | options) as context:
                 page = context.new_page()
                 page.set_default_timeout(PATIENCE_MS)
                 page.goto(app.stdout.readline().split()[-1])

@@ -1,4 +1,4 @@
-"""Writes api.md from the docstrings and the tables of measures and methods."""
+"""Writes reference/api.md from the docstrings and the tables of measures and methods."""
 
 import inspect
 import re
@@ -14,7 +14,7 @@ from clusterwidgets.data.keywords import explained
 from clusterwidgets.engine.linkage import METHODS
 from clusterwidgets.engine.measures import MEASURES
 
-PAGE = Path(__file__).with_name("api.md")
+PAGE = Path(__file__).parent / "reference" / "api.md"
 
 
 def is_ours(thing):
@@ -118,7 +118,6 @@ def page():
     views = {name: each for name, each in public.items() if hasattr(each, "model_id") and each not in kinds}
     parts = [
         "# API reference",
-        "Built from the docstrings by `make docs`. "
         "`**options` are the [keywords of tables](#keywords-of-tables); `explore` and `configure` also take "
         "[those of the methods](#keywords-of-methods).",
         "## Functions",

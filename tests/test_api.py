@@ -81,7 +81,7 @@ def test_every_keyword_has_its_help_and_its_flag():
 @pytest.mark.parametrize("method", ["ward", *(family.name for family in WITHOUT_TREES)])
 def test_tab_completion_offers_what_the_reference_describes(method):
     reference, result = (
-        (HERE.parent / "docs" / "api.md").read_text(encoding="utf-8"),
+        (HERE.parent / "docs" / "reference" / "api.md").read_text(encoding="utf-8"),
         fit(ARRESTS, method=method),
     )
     for each in (result, result.cut(3)) if method == "ward" else (result,):

@@ -78,7 +78,7 @@ def test_a_mixture_is_the_same_far_from_the_origin(form, rows):
 
 
 def test_the_call_given_for_mclust_has_its_bic():
-    page = (Path(__file__).parents[3] / "docs" / "coming-from-r.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/reference/coming-from-r.md").read_text(encoding="utf-8")
     call = re.search(r"^\|`Mclust.*?`(cw\.mixture.*?)`", page, re.MULTILINE)[1]
     assert eval(call, {"cw": cw, "df": cw.datasets.iris(), "m": "VVV"}).bic == pytest.approx(
         574.018, abs=0.01

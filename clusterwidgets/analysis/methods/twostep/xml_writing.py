@@ -1,4 +1,4 @@
-"""A TwoStep model, with or without its CF tree, as XML. The elements are described in docs/saving.md."""
+"""A TwoStep model, with or without its CF tree, as XML. See docs/reference/saving.md."""
 
 import json
 from typing import Any
