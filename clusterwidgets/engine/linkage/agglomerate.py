@@ -9,13 +9,14 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 
 from clusterwidgets.engine.arrays import Floats, Ints, stable_order
+from clusterwidgets.engine.linkage.arrange import linkage_along
 from clusterwidgets.engine.linkage.condensed import condensed, matrix_bytes, require_finite, require_room
 from clusterwidgets.engine.linkage.duplicates import as_ward_costs, joining_first, with_copies
 from clusterwidgets.engine.linkage.rules import Rule
 from clusterwidgets.engine.linkage.wide import WIDE, wide_condensed
 from clusterwidgets.engine.measures.cells import MixedDistances
-from clusterwidgets.engine.measures.repeats import first_equal_rows, repeats_by
-from clusterwidgets.engine.measures.source import AsSquares, Distances, PointDistances
+from clusterwidgets.engine.measures.repeats import first_equal_rows, points_under, repeats_by
+from clusterwidgets.engine.measures.source import Distances, PointDistances
 from clusterwidgets.engine.runtime.memory import require_memory
 
 # Up to this many rows, SciPy finishes sooner than compiled kernels load.
@@ -126,12 +127,8 @@ def by_search(distances: Distances, rule: Rule) -> Floats:
 
 def _gower_squares(distances: Distances) -> MixedDistances | None:
     """The source, if the squares that Ward updates are Gower's distances."""
-    source = distances.source if isinstance(distances, AsSquares) else distances
-    return (
-        source
-        if isinstance(source, MixedDistances) and source.power == (1 if distances.squared else 0.5)
-        else None
-    )
+    source, power = points_under(distances), 1 if distances.squared else 0.5
+    return source if isinstance(source, MixedDistances) and source.power == power else None
 
 
 def by_cells(distances: Distances, rule: Rule) -> Floats:
@@ -148,10 +145,8 @@ def by_cells(distances: Distances, rule: Rule) -> Floats:
 
 
 def by_matrix(distances: Distances, rule: Rule) -> Floats:
-    repeats, power = (
-        joining_first(distances, rule.reducible),
-        2 if rule.squares and not distances.squared else 1,
-    )
+    repeats = joining_first(distances, rule.reducible)
+    power = 2 if rule.squares and not distances.squared else 1
     matrix = _condensed(repeats.distances if repeats else distances, power)
     sizes = repeats.counts.copy() if repeats else np.ones(distances.n)
     if repeats and rule.name == "ward":
@@ -179,9 +174,5 @@ def _condensed(distances: Distances, power: float) -> Floats:
 
 
 def _linkage_matrix(merges: Floats, rule: Rule) -> Floats:
-    from clusterwidgets.engine.kernels.forest import number_nodes
-
-    linkage = np.empty((len(merges), 4))
-    linkage[:, :3] = merges.take(stable_order(merges[:, 2]), axis=0) if rule.reducible else merges
-    number_nodes(linkage, np.arange(2 * len(merges) + 1))
-    return linkage
+    merges = merges.take(stable_order(merges[:, 2]), axis=0) if rule.reducible else merges
+    return linkage_along(merges[:, :2], merges[:, 2])

@@ -7,6 +7,16 @@ from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.hierarchy import Hierarchy
 
 
+def linkage_along(pairs: Ints | Floats, heights: Floats) -> Floats:
+    """SciPy's linkage matrix for joining each pair's clusters in turn."""
+    from clusterwidgets.engine.kernels.forest import number_nodes
+
+    linkage = np.empty((len(pairs), 4))
+    linkage[:, :2], linkage[:, 2] = pairs, heights
+    number_nodes(linkage, np.arange(2 * len(pairs) + 1))
+    return linkage
+
+
 def with_swaps(linkage: Floats, swapped: NDArray[np.bool_]) -> Floats:
     turned = linkage.copy()
     turned[swapped, :2] = linkage[swapped, 1::-1]

@@ -17,6 +17,12 @@ def row_offsets(n: int) -> Ints:
     return rows * (2 * n - rows - 3) // 2 - 1
 
 
+def later_cells(matrix: Floats, n: int, row: int) -> Floats:
+    """A view of the cells (row, j), for j > row."""
+    start = row * (2 * n - row - 1) // 2
+    return matrix[start : start + n - row - 1]
+
+
 def matrix_bytes(items: float) -> float:
     """With room for the threads' blocks and for the compiler, which a large matrix needs too."""
     cells = 4 * items * items

@@ -1,12 +1,11 @@
 """Building a tree on the distinct rows alone. Equal rows join first, which is one way to break ties."""
 
-from collections.abc import Iterator
 from itertools import accumulate
 
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats
-from clusterwidgets.engine.linkage.condensed import row_offsets
+from clusterwidgets.engine.linkage.condensed import later_cells
 from clusterwidgets.engine.measures.repeats import Repeats, many_repeats, repeats_by
 from clusterwidgets.engine.measures.source import BLOCK_CELLS, Distances
 from clusterwidgets.engine.runtime.threads import blocks
@@ -34,18 +33,14 @@ def joining_first(distances: Distances, reducible: bool = False) -> Repeats | No
     return repeats_by(distances, np.where(kept_apart[places], -1 - np.arange(len(places)), places))
 
 
-def later_cells(matrix: Floats, n: int) -> Iterator[tuple[int, Floats]]:
-    for row, offset in enumerate(row_offsets(n).tolist()):
-        yield row, matrix[offset + row + 1 : offset + n]
-
-
 def as_ward_costs(matrix: Floats, sizes: Floats, spreads: Floats) -> None:
     """Turn a condensed matrix of mean distances between clusters into what Ward's updates would have left.
 
     A cluster's spread is half the mean distance between two members, each drawn from all of them.
     """
     reach = 0.5 / sizes
-    for row, cells in later_cells(matrix, len(sizes)):
+    for row in range(len(sizes)):
+        cells = later_cells(matrix, len(sizes), row)
         cells -= spreads[row] + spreads[row + 1 :]
         cells /= reach[row] + reach[row + 1 :]
         np.maximum(cells, 0, out=cells)
@@ -53,7 +48,8 @@ def as_ward_costs(matrix: Floats, sizes: Floats, spreads: Floats) -> None:
 
 def as_within_costs(matrix: Floats, sizes: Floats) -> None:
     """The mean over all pairs in a union of two sets of equal rows."""
-    for row, cells in later_cells(matrix, len(sizes)):
+    for row in range(len(sizes)):
+        cells = later_cells(matrix, len(sizes), row)
         both = sizes[row] + sizes[row + 1 :]
         cells *= 2 * sizes[row] * sizes[row + 1 :] / (both * (both - 1))
 
@@ -64,7 +60,8 @@ def as_flexible_costs(matrix: Floats, sizes: Floats, beta: float) -> None:
         range(int(sizes.max())), lambda stretch, _: (1 - beta) / 2 * (stretch + 1), initial=1.0
     )
     stretches = np.array([*by_size])[sizes.astype(np.intp) - 1]
-    for row, cells in later_cells(matrix, len(sizes)):
+    for row in range(len(sizes)):
+        cells = later_cells(matrix, len(sizes), row)
         cells *= stretches[row] * stretches[row + 1 :]
 
 

@@ -6,8 +6,9 @@ While the Gini index of the sizes is above a threshold, only a smallest cluster 
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.linkage.arrange import linkage_along
 from clusterwidgets.engine.linkage.job import CUSTOMARY_GINI, Job, Merges
-from clusterwidgets.engine.linkage.spanning import SpanningTree, linkage_along, spanning_tree
+from clusterwidgets.engine.linkage.spanning import SpanningTree, spanning_tree
 
 # Sizes are whole numbers. Weights that are not, or sum to more, are counted in about this many parts.
 WEIGHT_PARTS = 2**22

@@ -26,9 +26,9 @@ from clusterwidgets.engine.kernels.mixed import (
     tiles_of,
 )
 from clusterwidgets.engine.kernels.tiles import SQUARED, tiled
-from clusterwidgets.engine.linkage.condensed import empty_condensed, matrix_bytes, row_offsets
+from clusterwidgets.engine.linkage.condensed import empty_condensed, later_cells, matrix_bytes
 from clusterwidgets.engine.linkage.duplicates import as_ward_costs
-from clusterwidgets.engine.linkage.index import Advance, build_index
+from clusterwidgets.engine.linkage.index import Advance, build_index, share_out
 from clusterwidgets.engine.linkage.matrix import merge_matrix
 from clusterwidgets.engine.linkage.rules import Rule
 from clusterwidgets.engine.measures.cells import MixedDistances
@@ -83,20 +83,12 @@ def _thin_out(clusters: Clusters, cells: Cells, spreads: Floats, left: int) -> N
                 advance(0)
                 return choose(clusters, cells, spreads, queries[part], *_room_to_choose(cells))
 
-            parts = blocks(len(queries), 1024)
-            return sum(pool.map(settle_part, parts) if len(parts) > 1 else map(settle_part, parts))
+            return sum(share_out(pool, settle_part, blocks(len(queries), 1024)))
 
         for _ in range(MOST_PASSES):
             names = np.flatnonzero(clusters.size)
-            _shortlist(
-                clusters,
-                cells,
-                spreads,
-                names[np.argsort(members[names], kind="stable")],
-                dtype,
-                pool,
-                advance,
-            )
+            by_members = names[np.argsort(members[names], kind="stable")]
+            _shortlist(clusters, cells, spreads, by_members, dtype, pool, advance)
             unsettled, before = settle(names), made[0]
             patience = MOST_CHOICES * len(names)
             while n - (done := made[0]) > left / 2 and patience > 0:
@@ -144,19 +136,14 @@ def _shortlist(
 ) -> None:
     """Renew every shortlist. The clusters come from the one of fewest members."""
     members, edges = _in_runs(clusters, names)
-    counts, cells, shares = (
-        np.diff(edges),
-        cells.take(members).rounded(dtype),
-        clusters.weight[members].astype(dtype),
-    )
+    counts, shares = np.diff(edges), clusters.weight[members].astype(dtype)
+    cells = cells.take(members).rounded(dtype)
     # Each 64 clusters get a stack of tiles, with a member of each in every tile until it runs out.
     lanes = tiled(np.arange(len(names)), len(names) - 1, np.intp)
     depths = counts[lanes[:, -1]]
     stacks = np.append(0, np.cumsum(depths))
-    lanes, layers = (
-        lanes.repeat(depths, axis=0),
-        (np.arange(stacks[-1]) - stacks[:-1].repeat(depths))[:, None],
-    )
+    lanes = lanes.repeat(depths, axis=0)
+    layers = (np.arange(stacks[-1]) - stacks[:-1].repeat(depths))[:, None]
     stacked = (edges[lanes] + np.minimum(layers, counts[lanes] - 1)).ravel()
 
     # Costs in float32 are lowered by the most that rounding can add, so that they bound the true ones. Those
@@ -196,7 +183,7 @@ def _shortlist(
 def _merges_in_matrix(clusters: Clusters, distances: MixedDistances, spreads: Floats) -> Floats:
     names = np.flatnonzero(clusters.size)
     members, edges = _in_runs(clusters, names)
-    matrix, offsets, m = empty_condensed(len(names)), row_offsets(len(names)), len(names)
+    matrix = empty_condensed(len(names))
     matrix[:] = 0
     parts = sums_between(
         distances.take(members),
@@ -206,7 +193,7 @@ def _merges_in_matrix(clusters: Clusters, distances: MixedDistances, spreads: Fl
         "Distances between clusters",
     )
     for row, sums in parts:
-        matrix[offsets[row] + row + 1 : offsets[row] + m] += sums[1:]
+        later_cells(matrix, len(names), row)[:] += sums[1:]
     as_ward_costs(matrix, clusters.size[names], spreads[names])
     merges = merge_matrix(matrix, clusters.size[names], Rule("ward"))
     merges[:, :2] = names[merges[:, :2].astype(np.intp)]

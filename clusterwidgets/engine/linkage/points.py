@@ -8,7 +8,7 @@ from clusterwidgets.engine.kernels.forest import join
 from clusterwidgets.engine.kernels.lanes import LANES
 from clusterwidgets.engine.kernels.merging import level_up
 from clusterwidgets.engine.kernels.tiles import FORMS, SQUARED, between_groups
-from clusterwidgets.engine.linkage.condensed import empty_condensed, row_offsets
+from clusterwidgets.engine.linkage.condensed import empty_condensed, later_cells
 from clusterwidgets.engine.linkage.index import distinct_in_order
 from clusterwidgets.engine.linkage.matrix import merge_matrix
 from clusterwidgets.engine.linkage.rounds import merge_points
@@ -73,7 +73,7 @@ def _finish_in_matrix(clusters: Clusters, rule: Rule) -> None:
     points, weights = clusters.points[order], clusters.weight[order]
     farthest = clusters.measure == FARTHEST
     m = len(names)
-    matrix, offsets = empty_condensed(m), row_offsets(m)
+    matrix = empty_condensed(m)
 
     def fill(rows: slice) -> Floats:
         first = groups[rows.start]
@@ -89,13 +89,13 @@ def _finish_in_matrix(clusters: Clusters, rule: Rule) -> None:
         )
         # A cluster that began in an earlier block is left to the caller, which adds its parts in order.
         for row in range(first + 1, first + len(costs)):
-            matrix[offsets[row] + row + 1 : offsets[row] + m] = costs[row - first, row - first + 1 :]
+            later_cells(matrix, m, row)[:] = costs[row - first, row - first + 1 :]
         return costs[0, 1:].copy()
 
     parts = blocks(n, LANES * max(1, min(4, 2_000_000 // (n * width))))
     for rows, costs in zip(parts, map_blocks(fill, parts, "Distances between clusters"), strict=True):
         row = groups[rows.start]
-        cells = matrix[offsets[row] + row + 1 : offsets[row] + m]
+        cells = later_cells(matrix, m, row)
         if edges[row] == rows.start:
             cells[:] = costs
         else:

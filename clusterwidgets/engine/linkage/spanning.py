@@ -6,6 +6,7 @@ import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints, stable_order
 from clusterwidgets.engine.linkage.agglomerate import searchable
+from clusterwidgets.engine.linkage.arrange import linkage_along
 from clusterwidgets.engine.linkage.condensed import require_finite
 from clusterwidgets.engine.linkage.duplicates import joining_first
 from clusterwidgets.engine.measures.source import KEPT_ITEMS, Distances, MatrixDistances, PointDistances
@@ -32,16 +33,6 @@ class SpanningTree:
 
     def single_linkage(self) -> Floats:
         return linkage_along(self.pairs, self.lengths)
-
-
-def linkage_along(pairs: Ints, heights: Floats) -> Floats:
-    """SciPy's linkage matrix for joining each pair's clusters in turn."""
-    from clusterwidgets.engine.kernels.forest import number_nodes
-
-    linkage = np.empty((len(pairs), 4))
-    linkage[:, :2], linkage[:, 2] = pairs, heights
-    number_nodes(linkage, np.arange(2 * len(pairs) + 1))
-    return linkage
 
 
 def for_search(distances: Distances) -> PointDistances | None:
@@ -97,12 +88,8 @@ def _grown(distances: Distances, cores: Floats) -> Floats:
             np.minimum(reach, row, out=reach)
             if n > KEPT_ITEMS and n - step < 0.8 * len(items):
                 outside = floors < np.inf
-                items, floors, reach, source = (
-                    items[outside],
-                    floors[outside],
-                    reach[outside],
-                    source[outside],
-                )
+                items, source = items[outside], source[outside]
+                floors, reach = floors[outside], reach[outside]
                 among = distances.take(items)
             latest = int(reach.argmin())
             edges[step] = source[latest], items[latest], reach[latest]

@@ -59,7 +59,7 @@ def repeats_by(distances: Distances, keys: Ints) -> Repeats:
     firsts, places = np.unique(firsts[places], return_inverse=True)
     lasts, inside = firsts.copy(), np.zeros(len(firsts))
     lasts[places] = np.arange(len(places))
-    source = _points_under(distances)
+    source = points_under(distances)
     if source and source.metric.irregular:
         several = np.flatnonzero(lasts > firsts)
         for part in blocks(len(several), 1 if source.metric.costly else 32):
@@ -72,7 +72,7 @@ _found: WeakKeyDictionary[Distances, dict[bytes, Repeats | None]] = WeakKeyDicti
 
 def many_repeats(distances: Distances, starts: Ints | None = None) -> Repeats | None:
     """The repeats, if they save work. With `starts`, those within each run of rows that begins at one."""
-    source = _points_under(distances)
+    source = points_under(distances)
     if not source or source.n <= FEW_ROWS:
         return None
     key = b"" if starts is None else starts.tobytes()
@@ -93,6 +93,6 @@ def _worthwhile(distances: Distances, points: Floats, starts: Ints | None) -> Re
     return repeats_by(distances, keys) if len(np.unique(keys)) <= MOSTLY_DISTINCT * n else None
 
 
-def _points_under(distances: Distances) -> PointDistances | None:
+def points_under(distances: Distances) -> PointDistances | None:
     source = distances.source if isinstance(distances, AsSquares) else distances
     return source if isinstance(source, PointDistances) else None
