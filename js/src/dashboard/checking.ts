@@ -4,6 +4,7 @@ import { button, field, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
 import { rowGroup } from "../draw/roles";
 import { settingControl } from "../draw/setting";
+import { card, cardHead } from "./card";
 import { columnList } from "./columns";
 import type { Page, Scored, Send, Table } from "./page";
 
@@ -62,16 +63,9 @@ export function checking(send: Send) {
   const fields = h("div", { class: "cw-reading" });
   const reading = h("details", {}, h("summary", {}, "Read the file differently"), fields);
   const columns = columnList(send);
-  const leftOut = h("section", { class: "cw-card" });
+  const leftOut = card();
   const bottom = h("div", { class: "cw-decision" });
-  const element = h(
-    "div",
-    { class: "cw-checking" },
-    h("section", { class: "cw-card" }, top, reading),
-    leftOut,
-    columns.element,
-    bottom,
-  );
+  const element = h("div", { class: "cw-checking" }, card(top, reading), leftOut, columns.element, bottom);
 
   function show(page: Page): void {
     const { table, sheets } = page;
@@ -91,10 +85,8 @@ export function checking(send: Send) {
         );
     refill(
       top,
-      h(
-        "div",
-        { class: "cw-card-head" },
-        h("h2", {}, page.name),
+      cardHead(
+        page.name,
         h("p", {}, table?.size),
         sheets.length > 1 && field("Sheet", menu("Sheet", choices, page.sheet, chooseSheet)),
         ...controls(true),
@@ -111,7 +103,7 @@ export function checking(send: Send) {
       rowGroup(each, (keyword) => send({ type: "rows", keyword })),
     );
     leftOut.hidden = !groups.length;
-    refill(leftOut, h("div", { class: "cw-card-head" }, h("h2", {}, "Rows")), ...groups);
+    refill(leftOut, cardHead("Rows"), ...groups);
     columns.element.hidden = table?.holds !== "variables";
     columns.show(table?.columns ?? []);
     bottom.hidden = !table;

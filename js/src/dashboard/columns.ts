@@ -4,6 +4,7 @@ import { button, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
 import { formatCount } from "../draw/format";
 import { columnChooser, orderEditor, orderInWords } from "../draw/roles";
+import { card, cardHead } from "./card";
 import type { Column, Send } from "./page";
 
 const KINDS = {
@@ -64,13 +65,9 @@ export function columnList(send: Send) {
   const chooser = columnChooser(() => columns, draw, tick);
   const body = h("tbody");
   const headings = ["Cluster on", "Kind", "Remarks"].map((text) => h("th", { scope: "col" }, text));
-  const element = h(
-    "section",
-    { class: "cw-card" },
-    h(
-      "div",
-      { class: "cw-card-head" },
-      h("h2", {}, "Columns"),
+  const element = card(
+    cardHead(
+      "Columns",
       h("p", {}, "Those without a tick describe the clusters, but do not form them."),
       ...chooser.controls,
     ),

@@ -2,17 +2,15 @@
 
 import { button, field, menu, refill } from "../draw/controls";
 import { h } from "../draw/dom";
-import { formatCount } from "../draw/format";
+import { formatCount, formatPercent } from "../draw/format";
+import { card, cardHead } from "./card";
 import { problem } from "./checking";
 import { fileChooser } from "./opening";
 import type { Found, Scored, Send } from "./page";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", sav: "SPSS" };
 
-const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
 const notes = (texts: string[]) => texts.filter(Boolean).map((text) => h("p", {}, text));
-const card = (title: string, ...rest: (HTMLElement | false)[]) =>
-  h("section", { class: "cw-card" }, h("div", { class: "cw-card-head" }, h("h2", {}, title)), ...rest);
 
 function table(kind: string, headings: string[], rows: (string | HTMLElement)[][]): HTMLElement | false {
   return (
@@ -31,13 +29,13 @@ function shares({ shares: all }: Found): HTMLElement | false {
   const widest = Math.max(...all.flatMap((each) => [each.before, each.now]));
   const rows = all.map(({ title, color, rows, before, now }) => {
     const [bar, mark] = [h("i"), h("b", { title: "Before" })];
-    Object.assign(bar.style, { width: percent(now / widest), background: color ?? "var(--cw-line)" });
-    mark.style.left = percent(before / widest);
+    Object.assign(bar.style, { width: formatPercent(now / widest), background: color ?? "var(--cw-line)" });
+    mark.style.left = formatPercent(before / widest);
     return [
       title,
       formatCount(rows),
-      percent(before),
-      percent(now),
+      formatPercent(before),
+      formatPercent(now),
       h("div", { class: "cw-share" }, bar, mark),
     ];
   });
@@ -48,9 +46,9 @@ function findings(found: Found): (HTMLElement | false)[] {
   const shifts = table("cw-shifts", ["Cluster", "Variable", "Before", "New", "Shift (sd)"], found.shifts);
   const doubtful = table("cw-doubtful", ["Row", "Cluster", "Why"], found.doubtful);
   return [
-    found.shares.length > 0 && card("Shares", shares(found), ...notes(found.sharesNotes)),
-    found.shiftsNote !== "" && card("Profiles", ...notes([found.shiftsNote]), shifts),
-    doubtful && card("Rows to look at", doubtful),
+    found.shares.length > 0 && card(cardHead("Shares"), shares(found), ...notes(found.sharesNotes)),
+    found.shiftsNote !== "" && card(cardHead("Profiles"), ...notes([found.shiftsNote]), shifts),
+    doubtful && card(cardHead("Rows to look at"), doubtful),
   ];
 }
 
@@ -86,18 +84,8 @@ export function scoring(send: Send, take: (files: File[]) => void) {
     );
     refill(
       element,
-      h(
-        "section",
-        { class: "cw-card" },
-        h(
-          "div",
-          { class: "cw-card-head" },
-          h("h2", {}, scored.name),
-          h("p"),
-          sheets.length > 1 && field("Sheet", sheetMenu),
-          another,
-          input,
-        ),
+      card(
+        cardHead(scored.name, h("p"), sheets.length > 1 && field("Sheet", sheetMenu), another, input),
         scored.problem !== null && problem(scored, (message) => send({ ...message, type: "answer new" })),
         found &&
           h(

@@ -1,6 +1,6 @@
 import { hasCommandKey } from "./keys";
 
-type Child = Node | string | null | false | undefined;
+export type Child = Node | string | null | false | undefined;
 type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 
 /** An element. Strings become text nodes, so users' text can never be markup. `onx` adds a listener. */
