@@ -1,5 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { BrokenScale, extentOf } from "../src/draw/broken-scale";
+import { formatFixed } from "../src/draw/format";
 import { shortener } from "../src/draw/names";
 import { decodeColumn } from "../src/model/scene";
 
@@ -81,4 +82,10 @@ it("leaves a rare answer, a second group and a short column unbroken", () => {
   const twoGroups = zeros.map((_, i) => (i < 80 ? i : 1000 + i));
   for (const values of [[...zeros, 1], twoGroups, [1, 2, 3, 1000]])
     expect(scaleOf(values).breaks).toEqual([]);
+});
+
+it("writes a true minus sign, and no negative zero", () => {
+  const values = [-0.004, -0.256, 0.5, 1234.5, Number.NaN, null];
+  expect(values.map((value) => formatFixed(value))).toEqual(["0.00", "−0.26", "0.50", "1234.50", "–", "–"]);
+  expect(formatFixed(-0.004, 3)).toBe("−0.004");
 });

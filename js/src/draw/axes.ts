@@ -60,7 +60,7 @@ export function paintTickRow(painter: Painter, scale: Scale, ticks: Tick[], y: n
   }
 }
 
-export interface Axis {
+interface Axis {
   scale: Scale;
   title: string;
   ticks?: Tick[];

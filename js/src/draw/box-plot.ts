@@ -19,7 +19,7 @@ export interface BoxSummary {
   outlierCount: number;
 }
 
-export interface BoxPlace {
+interface BoxPlace {
   scale: Scale;
   /** The pixel of the box's middle line, across the scale. */
   at: number;

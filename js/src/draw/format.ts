@@ -18,6 +18,11 @@ export function formatBriefly(value: number, digits: number): string {
   return size >= 1e4 ? format(`.${digits}~s`)(value).replace("G", "B") : formatNumber(value, digits);
 }
 
+/** With a true minus sign, and none before a value that rounds to 0. */
+export function formatFixed(value: number | null, decimals = 2): string {
+  return value === null || Number.isNaN(value) ? "–" : format(`.${decimals}f`)(value);
+}
+
 export const formatShare = format(".0%");
 export const formatSigned = (value: number) => format(Math.abs(value) < 10 ? "+.2f" : "+,.0f")(value);
 

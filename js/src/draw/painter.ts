@@ -46,7 +46,7 @@ export interface Painter {
   clipped(box: Box, draw: () => void): void;
 }
 
-export const FONT = 'system-ui, -apple-system, "Segoe UI", "Liberation Sans", Arial, sans-serif';
+const FONT = 'system-ui, -apple-system, "Segoe UI", "Liberation Sans", Arial, sans-serif';
 export const TEXT_SIZE = 10.5;
 
 export function fontOf({ size = TEXT_SIZE, bold }: Pick<TextStyle, "size" | "bold">): string {

@@ -40,7 +40,7 @@ export function follow({ store, signal }: Context, topics: Topic[], update: () =
 }
 
 /** One canvas, drawn again when one of its topics changes. `paint` returns false to get another frame. */
-export interface Layer {
+interface Layer {
   topics: Topic[];
   paint(painter: Painter): unknown;
 }

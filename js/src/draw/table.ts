@@ -13,7 +13,7 @@ export interface Table {
   columns: Cell[][];
 }
 
-export interface TableOptions {
+interface TableOptions {
   rowHeading?: (label: string, row: number) => Node | string;
   columnHeading?: (label: string, column: number) => Node | string;
   /** Called with each finished cell, to shade it, rewrite it or give it a handler. */

@@ -2,7 +2,7 @@
 
 import { range } from "d3-array";
 import { h } from "../draw/dom";
-import { formatCount, formatNumber } from "../draw/format";
+import { formatCount, formatFixed, formatNumber } from "../draw/format";
 import { tint } from "../draw/theme";
 import { NOISE } from "../model/clustering";
 import type { Store } from "../model/store";
@@ -29,11 +29,11 @@ export function caption(store: Store): string {
   const { scene, clustering, selection } = store;
   const { description, size } = scene.payload.header;
   const score = store.scores.of(clustering);
-  const mean = score?.silhouette?.toFixed(2);
+  const mean = score?.silhouette ?? null;
   const facts = [
     `${description}; ${size}`,
     !scene.isFlat && (store.isStraight ? `cut at height ${formatNumber(store.height)}` : "cut by branch"),
-    score && mean && `mean silhouette ${score.scored < scene.n ? "≈ " : ""}${mean}`,
+    score && mean !== null && `mean silhouette ${score.scored < scene.n ? "≈ " : ""}${formatFixed(mean)}`,
     scene.isSample && `a sample of ${formatCount(scene.slots)} drawn`,
     store.isZoomed && "zoomed in",
     selection && `${formatCount(selection.rows ?? selection.slots.length)} selected`,

@@ -4,7 +4,7 @@ import type { Context } from "../draw/plot";
 import type { Host } from "../model/host";
 import type { Order } from "./figure";
 
-export interface OnShow {
+interface OnShow {
   element: HTMLElement;
   context: Context;
   build: Order["build"];

@@ -18,7 +18,7 @@ const SWATCH = 9;
 const APART = 9;
 
 /** A word, a cluster's disc or a swatch. One that is `glued` never begins a line. */
-export interface Piece {
+interface Piece {
   text: string;
   style: TextStyle;
   tint?: string;

@@ -11,13 +11,13 @@ export type Topic =
 
 export type Span = [start: number, end: number];
 
-export interface Hover {
+interface Hover {
   slots: number[];
   /** Set when a whole branch is meant; `slots` is then a sample of it. */
   leaves?: Span;
 }
 
-export interface Status {
+interface Status {
   progress: [label: string, fraction: number] | null;
   error: string | null;
   remedies?: string[];

@@ -1,7 +1,7 @@
 import { bisectLeft } from "d3-array";
 import { paintTickRow } from "../draw/axes";
 import { h } from "../draw/dom";
-import { formatCount, roundTicks } from "../draw/format";
+import { formatCount, formatFixed, roundTicks } from "../draw/format";
 import type { Painter } from "../draw/painter";
 import { type Context, Plot, type Point } from "../draw/plot";
 import { clamp, Scale } from "../draw/scale";
@@ -137,7 +137,7 @@ export function silhouette(context: Context, rowSpan = defaultRowSpan): HTMLElem
     const slot = found.slots[row];
     const lines: TipLine[] = [
       ["Cluster", clustering.name(clustering.groups[slot])],
-      ["Silhouette", found.widths[row].toFixed(3)],
+      ["Silhouette", formatFixed(found.widths[row], 3)],
     ];
     return { slots: [slot], title: scene.name(slot), lines };
   }

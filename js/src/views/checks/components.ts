@@ -1,6 +1,6 @@
 import { button, checkbox, menu, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
-import { counted, formatPercent } from "../../draw/format";
+import { counted, formatFixed, formatPercent } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
 import { dataTable, type Table } from "../../draw/table";
@@ -107,7 +107,7 @@ export function components(context: Context): HTMLElement {
       decorate(cell, value, _, column) {
         const shaded = column < explained.length;
         if (typeof value !== "number" || Number.isNaN(value)) return fill(cell, "–");
-        cell.textContent = value.toFixed(percent && shaded ? 1 : 3).replace("-", "−");
+        cell.textContent = formatFixed(value, percent && shaded ? 1 : 3);
         if (shaded) tint(cell, rampColor(context.theme.diverging, 0.5 + (0.4 * value) / largest));
       },
     });

@@ -1,6 +1,6 @@
 import { paintColorBar } from "../../draw/axes";
 import { fill, h } from "../../draw/dom";
-import { formatCount, formatNumber, formatP } from "../../draw/format";
+import { formatCount, formatFixed, formatNumber, formatP } from "../../draw/format";
 import { longestOf, roomForNames, shortener } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot } from "../../draw/plot";
@@ -32,7 +32,7 @@ const [LOW_KMO, HIGH_VIF] = [0.5, 10];
 const NUMBERED_CELL = 25;
 const LEGEND = 30;
 
-const short = (r: number) => r.toFixed(2).replace("0.", ".").replace("-.00", ".00").replace("-", "−");
+const short = (r: number) => formatFixed(r).replace("0.", ".");
 
 export function correlogram(context: Context): HTMLElement {
   const { store } = context;
@@ -119,7 +119,7 @@ export function correlogram(context: Context): HTMLElement {
       return {
         title: `${names[row]} and ${names[column]}`,
         lines: [
-          ["r", Number.isNaN(r[at]) ? "undefined" : r[at].toFixed(3)],
+          ["r", Number.isNaN(r[at]) ? "undefined" : formatFixed(r[at], 3)],
           ["p", Number.isNaN(p[at]) ? "undefined" : formatP(p[at])],
           ["Rows", formatCount(counts[at])],
         ],
@@ -150,7 +150,7 @@ export function correlogram(context: Context): HTMLElement {
     return dataTable("KMO and VIF of each variable", table, {
       decorate(cell, value, row, column) {
         if (typeof value !== "number") return fill(cell, leaveColumnOut(store, columns[row], "Leave out"));
-        cell.textContent = Number.isNaN(value) ? "–" : value === Infinity ? "∞" : value.toFixed(2);
+        cell.textContent = value === Infinity ? "∞" : formatFixed(value);
         cell.classList.toggle("cw-doubtful", column ? value > HIGH_VIF : value < LOW_KMO);
       },
     });

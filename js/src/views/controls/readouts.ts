@@ -3,7 +3,7 @@
 import { range } from "d3-array";
 import { button } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
-import { counted, formatCount, formatNumber } from "../../draw/format";
+import { counted, formatCount, formatFixed, formatNumber } from "../../draw/format";
 import { beforeFrame } from "../../draw/frame";
 import { type Context, follow } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
@@ -131,7 +131,11 @@ export function readouts(context: Context): HTMLElement {
     const unknown = store.host.hasPython ? undefined : Number.NaN;
     k.show(store.k, String);
     const mean = score ? (score.silhouette ?? Number.NaN) : unknown;
-    silhouette.show(mean, (value) => (estimated ? "≈ " : "") + value.toFixed(2), estimated ? "estimate" : "");
+    silhouette.show(
+      mean,
+      (value) => (estimated ? "≈ " : "") + formatFixed(value),
+      estimated ? "estimate" : "",
+    );
     silhouette.element.dataset.estimated = String(estimated);
     silhouette.element.title = estimated
       ? `Estimated from a random sample of ${formatCount(score.scored)} rows`

@@ -32,7 +32,7 @@ import { nodeTips } from "./tips";
 /** Without a tree, room is kept for the names of this many rows. */
 const NAMED_FLAT_ROWS = 60;
 
-export interface Dendrogram {
+interface Dendrogram {
   element: HTMLElement;
   /** Where the leaves begin and end on the page, for a neighbour that lines up with them. */
   leafBounds(): Span;

@@ -1,6 +1,6 @@
 /** Silhouette and WSS along the height axis, so that good cuts show before anyone drags. */
 
-import { formatCount, formatNumber } from "../../draw/format";
+import { formatCount, formatFixed, formatNumber } from "../../draw/format";
 import { alongTree, Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
@@ -94,7 +94,7 @@ export function rail(context: Context, axis: () => HeightAxis): Plot {
       return {
         title: `k = ${formatCount(k)}${best}${store.votedK === k ? ", the vote's winner" : ""}`,
         lines: [
-          ["Silhouette", score ? (score.silhouette?.toFixed(3) ?? "–") : "…"],
+          ["Silhouette", score ? formatFixed(score.silhouette, 3) : "…"],
           ["WSS", score ? formatNumber(score.wss) : "…"],
         ],
       };

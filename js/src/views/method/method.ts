@@ -3,7 +3,7 @@
 import { AXIS_BOTTOM, AXIS_LEFT, CountAxis, paintAxes } from "../../draw/axes";
 import { button, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import { formatNumber } from "../../draw/format";
+import { formatFixed, formatNumber } from "../../draw/format";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point, succession } from "../../draw/plot";
 import { Scale } from "../../draw/scale";
@@ -72,7 +72,7 @@ function scoresByK(context: Context): Plot {
         title: `k = ${k}`,
         lines: [
           ["WSS", formatNumber(score.wss)],
-          ["Silhouette", score.silhouette?.toFixed(3) ?? "–"],
+          ["Silhouette", formatFixed(score.silhouette, 3)],
         ],
       };
     },

@@ -16,7 +16,7 @@ export interface ParallelAxis {
   scale: BrokenScale;
 }
 
-export interface ParallelLayout {
+interface ParallelLayout {
   axes: ParallelAxis[];
   spacing: number;
   slanted: boolean;

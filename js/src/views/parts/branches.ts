@@ -7,7 +7,7 @@ import type { Tree } from "../../model/tree";
 import { HeightAxis } from "./height-axis";
 
 /** A merge's crossbar, or the stem from a merge down to one child. */
-export interface Segment {
+interface Segment {
   u0: number;
   u1: number;
   v0: number;

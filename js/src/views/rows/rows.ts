@@ -3,7 +3,7 @@
 import { range, sum } from "d3-array";
 import { button, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
-import { counted, formatCount } from "../../draw/format";
+import { counted, formatCount, formatFixed } from "../../draw/format";
 import { beforeFrame } from "../../draw/frame";
 import type { Context } from "../../draw/plot";
 import { clamp } from "../../draw/scale";
@@ -143,10 +143,7 @@ export function rows(context: Context): HTMLElement {
         element.children[1],
         ...(leaf < 0 ? [h("small", {}, "Left out")] : [clusterDisc(clustering, group), name]),
       );
-      fill(
-        element.children[2],
-        width === undefined ? "…" : Number.isNaN(width) ? "–" : width.toFixed(2).replace("-", "−"),
-      );
+      fill(element.children[2], width === undefined ? "…" : formatFixed(width));
     });
   }
 

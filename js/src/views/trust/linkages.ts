@@ -3,7 +3,7 @@
 import { range } from "d3-array";
 import { refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
-import { formatCount } from "../../draw/format";
+import { formatCount, formatFixed } from "../../draw/format";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, succession } from "../../draw/plot";
@@ -60,7 +60,7 @@ function card(context: Context, { method, label, correlation, tree: payload }: R
   }
 
   const current = method === store.scene.payload.header.method;
-  const r = correlation?.toFixed(3) ?? "–";
+  const r = formatFixed(correlation, 3);
   const attributes = {
     type: "button",
     "aria-label": `${label}, r = ${r}, the cophenetic correlation`,

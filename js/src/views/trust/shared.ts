@@ -1,5 +1,6 @@
 import { field } from "../../draw/controls";
 import { h } from "../../draw/dom";
+import { formatFixed } from "../../draw/format";
 import type { Context } from "../../draw/plot";
 import type { Scene } from "../../model/scene";
 import type { Tree } from "../../model/tree";
@@ -12,12 +13,10 @@ export function withTree(scene: Scene, tree: Tree): Scene {
   return Object.create(scene, { tree: { value: tree }, n: { value: tree.sizes[tree.root] } });
 }
 
-export const formatIndex = (value: number | null) => value?.toFixed(2).replace("-", "−") ?? "–";
-
 /** A labelled number; `undefined` is pending. */
 export function statistic(name: string, label: string, value: number | null | undefined, help: string) {
   const shown = h("b", { "data-stat": name, "data-value": value ?? undefined });
-  shown.textContent = value === undefined ? "…" : formatIndex(value);
+  shown.textContent = value === undefined ? "…" : formatFixed(value);
   return h("span", { title: help }, `${label} `, shown);
 }
 

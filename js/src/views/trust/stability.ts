@@ -3,7 +3,7 @@
 import { paintTickRow } from "../../draw/axes";
 import { button, field, refill } from "../../draw/controls";
 import { fill, h } from "../../draw/dom";
-import { formatShare } from "../../draw/format";
+import { formatFixed, formatShare } from "../../draw/format";
 import { nameLabels } from "../../draw/names";
 import type { Painter } from "../../draw/painter";
 import { type Context, follow, Plot, type Point } from "../../draw/plot";
@@ -16,7 +16,7 @@ import { menuChoice, numberChoice } from "../parts/choice";
 import { clusterDisc } from "../parts/clusters";
 import { selectRows } from "../parts/rows";
 import { panes, section } from "../parts/section";
-import { formatIndex, note } from "./shared";
+import { note } from "./shared";
 import { STABLE, type Support, supportPlot } from "./support";
 
 /** `names` and what follows describe the first of the `wavering` rows. */
@@ -75,7 +75,7 @@ function jaccardPlot(context: Context, current: () => Stability | null): Plot {
       const [low, high] = found.quartiles.map((values) => across.pixel(values[group]));
       painter.rect(low, y - 0.5, high - low, 1, theme.text);
       for (const x of [low, high]) painter.rect(x - 0.5, y - 3, 1, 6, theme.text);
-      painter.text(formatIndex(jaccard), across.to + 8, y, { color: theme.text, bold: true });
+      painter.text(formatFixed(jaccard), across.to + 8, y, { color: theme.text, bold: true });
       const tone = jaccard > STABLE ? theme.muted : theme.warning;
       painter.text(found.verdicts[group], across.to + 38, y, { color: tone });
     });

@@ -1,6 +1,6 @@
 /** The explorer's tree, with the support of its top branches written on them. */
 
-import { counted } from "../../draw/format";
+import { counted, formatFixed } from "../../draw/format";
 import { Oriented } from "../../draw/oriented";
 import type { Painter } from "../../draw/painter";
 import { type Context, Plot, type Point } from "../../draw/plot";
@@ -11,7 +11,6 @@ import type { Tree } from "../../model/tree";
 import { layOutTree, nodeNear, paintBranches } from "../parts/branches";
 import { addCutHandle, paintCutLine } from "../parts/cut-handle";
 import { LEAVES_LEFT, LEAVES_RIGHT } from "../parts/leaves";
-import { formatIndex } from "./shared";
 
 /** Node `root - depths[i]` has `support[i]`, from the top down. */
 export interface Support {
@@ -46,12 +45,12 @@ export function supportPlot(context: Context, current: () => Support | null): Pl
       const [x, y] = [leaves.pixel(tree.centres[node]), heights.ofNode(node)];
       const color = value > STABLE ? theme.text : theme.warning;
       const style = { color, size: 10, align: "center" } as const;
-      const box = centred(x, y, textWidth(formatIndex(value), style) + 4, 12);
+      const box = centred(x, y, textWidth(formatFixed(value), style) + 4, 12);
       // A label wider than its branch would hide it, unless the branch is a cluster of its own.
       const fits = tree.sizes[node] * leaves.step >= box.width + 8 || clustering.nodes.includes(node);
       if (!fits || !room.take(centred(x, y, box.width + 2, 14))) return;
       painter.rect(box.x, box.y, box.width, box.height, theme.background);
-      painter.text(formatIndex(value), x, y, style);
+      painter.text(formatFixed(value), x, y, style);
     });
   }
 
