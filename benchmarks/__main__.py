@@ -1,61 +1,35 @@
-"""Time clusterwidgets beside its peers. Everything takes over an hour, nearly all of it theirs."""
+"""Print the tables of docs/performance.md. Each script also runs alone, most on further shapes."""
 
-import argparse
 import subprocess
 import sys
-from fnmatch import fnmatch
+import time
 
-from benchmarks import engine, partitioning, twostep
-from benchmarks.jobs import JOBS
-from benchmarks.shapes import SHAPES
-
-# These have tables and options of their own: see `python -m benchmarks.NAME`.
-SCRIPTS = (
+SUITE = (
+    "engine",
+    "r",
+    "partitioning",
+    "twostep",
+    "density --only times",
     "measures",
-    "vectors",
-    "mixed",
-    "default_linkage",
-    "divisive",
-    "density",
-    "reading",
-    "roles",
-    "gaps",
-    "validity",
-    "choosing",
-    "describing",
-    "exporting",
-    "figures",
-    "scoring",
+    "vectors --rows 20k --shapes overlapping tight --trees cosine-ward.D pearson-average",
+    "vectors --rows 100k --shapes overlapping --trees cosine-ward.D pearson-average euclidean-ward"
+    " ~cosine-ward.D",
+    "mixed --quick",
     "browser",
     "interfaces",
+    "figures",
+    "reading",
+    "scoring speed --only Ward Gower HDBSCAN",
+    "first_use",
+    "vectors --rows 1m --shapes overlapping --trees ~cosine-ward.D",
 )
 
-
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("jobs", nargs="*", help="names or patterns, such as 'ward-20000x*'; default: all")
-    parser.add_argument("--shapes", nargs="+", choices=list(SHAPES), default=list(SHAPES))
-    parser.add_argument("--seed", type=int, default=2027)
-    parser.add_argument("--no-peers", action="store_true", help="time only clusterwidgets")
-    parser.add_argument("--without", nargs="+", default=[], metavar="PEER", help="peers to leave out")
-    parser.add_argument("--list", action="store_true", help="print the jobs' names and stop")
-    options = parser.parse_args()
-
-    known = [*JOBS, *partitioning.CONTESTS, *twostep.JOBS, *SCRIPTS]
-    chosen = [name for name in known if any(fnmatch(name, pattern) for pattern in options.jobs or ["*"])]
-    if not chosen:
-        parser.error(f"no job matches. Choose from {', '.join(known)}")
-    if options.list:
-        print(*chosen, sep="\n")
-        return
-    if jobs := [JOBS[name] for name in chosen if name in JOBS]:
-        engine.run(jobs, options.shapes, options.seed, None if options.no_peers else options.without)
-    if contests := [name for name in chosen if name in partitioning.CONTESTS]:
-        partitioning.run(contests, options.shapes, options.seed)
-    twostep.run(chosen, peers=not options.no_peers)
-    for script in filter(chosen.__contains__, SCRIPTS):
-        subprocess.run([sys.executable, "-m", f"benchmarks.{script}"], check=True)
-
-
 if __name__ == "__main__":
-    main()
+    failed = []
+    for line in SUITE:
+        print(f"\n## python -m benchmarks.{line}\n", flush=True)
+        start, (script, *words) = time.perf_counter(), line.split()
+        command = [sys.executable, "-m", f"benchmarks.{script}", *words]
+        failed += [line] * bool(subprocess.run(command).returncode)
+        print(f"\n({time.perf_counter() - start:.0f} s)", flush=True)
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

@@ -26,25 +26,8 @@ from benchmarks.shapes import SHAPES
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import Watcher, watched_by
 
-GENIE_TABLES = [
-    ("blobs", 1000, 2),
-    ("blobs", 1000, 10),
-    ("blobs", 1000, 500),
-    ("uniform", 10_000, 2),
-    ("uniform", 10_000, 10),
-    ("blobs", 10_000, 50),
-    ("blobs", 100_000, 2),
-    ("heavy_tails", 100_000, 5),
-    ("blobs", 100_000, 10),
-]
-HDBSCAN_TABLES = [
-    ("blobs", 1000, 10),
-    ("blobs", 10_000, 20),
-    ("blobs", 100_000, 2),
-    ("uniform", 30_000, 10),
-    ("blobs", 100_000, 10),
-    ("heavy_tails", 100_000, 10),
-]
+GENIE_TABLES = [("blobs", 1000, 10), ("uniform", 10_000, 10), ("blobs", 100_000, 2), ("blobs", 100_000, 10)]
+HDBSCAN_TABLES = [("blobs", 1000, 10), ("uniform", 30_000, 10), ("blobs", 100_000, 2), ("blobs", 100_000, 10)]
 MOST_RUNS, ENOUGH_SECONDS = 7, 1
 
 # A kind of table, its values, and its reference partitions, in which 0 is noise. One cloud has none.

@@ -1,50 +1,46 @@
-"""The engine's jobs beside their peers, printed as Markdown."""
+"""Trees and their statistics beside fastcluster, SciPy and scikit-learn, printed as Markdown."""
 
-from collections.abc import Sequence
+import argparse
+from fnmatch import fnmatch
 from statistics import median
 
-from benchmarks.jobs import OURS, Job
-from benchmarks.measure import Measurement, measure
-
-HEADER = "|Job|Shape|Ours|Peer|Speed-up|Our peak|Peer's peak|Same result|Notes|\n" + "|-" * 9 + "|"
-
-
-def run(jobs: Sequence[Job], shapes: Sequence[str], seed: int, without: Sequence[str] | None) -> None:
-    """`without` names the peers to leave out; None leaves out all of them."""
-    print(HEADER)
-    for job in jobs:
-        speed_ups = []
-        for shape in shapes:
-            names = [OURS] if without is None else [name for name in job.contenders if name not in without]
-            measured = {name: measure(job.name, name, shape, seed) for name in names}
-            ours = measured.pop(OURS)
-            cells = [_seconds(ours), "", "", _megabytes(ours), "", "", ""]
-            if peers := [name for name in job.peers if name in measured]:
-                fastest = min(peers, key=lambda name: measured[name].seconds)
-                peer = measured.pop(fastest)
-                speed_ups.append(peer.seconds / ours.seconds)
-                cells = _beside(ours, peer, fastest, measured)
-            print("", job.name, shape, *cells, "", sep="|", flush=True)
-        if len(shapes) > 1:
-            ratio = f"**{median(speed_ups):,.1f}x**" if speed_ups else ""
-            print(f"|{job.name}|**median**|||{ratio}||||target: {job.target}|", flush=True)
+from benchmarks.jobs import JOBS, OURS, Job
+from benchmarks.measure import measure
+from benchmarks.shapes import SHAPES
 
 
-def _beside(ours: Measurement, peer: Measurement, name: str, rest: dict[str, Measurement]) -> list[str]:
-    notes = [name if peer.result is not None else f"{name}, extrapolated"]
-    notes += [f"{other} {result.seconds / ours.seconds:,.1f}x" for other, result in rest.items()]
-    compared = ["", ""]
-    if ours.result is not None and peer.result is not None:
-        gap = abs(ours.result / peer.result - 1)
-        compared = [_megabytes(peer), "yes" if gap < 1e-9 else f"{gap:.0e} apart"]
-    ratio = f"{peer.seconds / ours.seconds:,.1f}x"
-    return [_seconds(ours), _seconds(peer), ratio, _megabytes(ours), *compared, "; ".join(notes)]
+def cells(job: Job, shapes: list[str], seed: int) -> list[str]:
+    pairs = [[measure(job.name, name, shape, seed) for name in (OURS, "peer")] for shape in shapes]
+    for ours, peer in pairs:
+        if peer.result is not None and (gap := abs(ours.result / peer.result - 1)) > 1e-9:
+            print(f"{job.name}: the results are {gap:.0e} apart.")
+    peaks = (f"{max(each.peak_bytes for each in side) / 1e6:,.0f}" for side in zip(*pairs, strict=True))
+    return [
+        *(" / ".join(seconds(each.seconds) for each in pair) for pair in pairs),
+        f"{median(peer.seconds / ours.seconds for ours, peer in pairs):,.1f}x",
+        next(peaks) if job.peer_rows else " / ".join(peaks),
+    ]
 
 
-def _seconds(measurement: Measurement) -> str:
-    seconds = measurement.seconds
-    return f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s"
+def seconds(time: float) -> str:
+    return f"{time:.2g}" if time < 10 else f"{time:,.0f}"
 
 
-def _megabytes(measurement: Measurement) -> str:
-    return f"{measurement.peak_bytes / 1e6:,.0f} MB"
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.engine", description=__doc__)
+    parser.add_argument("jobs", nargs="*", default=["*"], help="names or patterns, such as 'ward-20000x*'")
+    parser.add_argument(
+        "--shapes", nargs="+", choices=list(SHAPES), default=["blobs", "uniform", "heavy_tails"]
+    )
+    parser.add_argument("--seed", type=int, default=2027)
+    options = parser.parse_args()
+
+    print("|Job", *options.shapes, "Median speed-up|Peak, MB|", sep="|")
+    print("|-" * (len(options.shapes) + 3) + "|")
+    for job in JOBS.values():
+        if job.peer and any(fnmatch(job.name, pattern) for pattern in options.jobs):
+            print("", job.name, *cells(job, options.shapes, options.seed), "", sep="|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -47,7 +47,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         paths = [Path(folder) / f"figure.{ending}" for ending in ENDINGS]
         print("Seconds as SVG, PNG and PDF\n|Table|explorer|dendrogram|biplot|clustermap|\n|-|-|-|-|-|")
-        for rows, columns in ((50, 10), (2000, 10), (2000, 100), (200, 2000), (100_000, 10)):
+        for rows, columns in ((2000, 10), (2000, 100), (200, 2000)):
             explorer = cw.explore(table_of(rows, columns), k=6)
             explorer.close()
             explorer.wait()

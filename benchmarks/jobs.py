@@ -1,11 +1,11 @@
-"""What is timed: each job, its peers and its target.
+"""What is timed: each job and its peer.
 
 A contender takes the table and returns the call to time, so that its set-up is not counted. The
 call returns one number that sums up its result, by which contenders are checked against each other.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from clusterwidgets.engine.arrays import Floats
@@ -22,16 +22,10 @@ class Job:
     rows: int
     columns: int
     ours: Contender
-    # The speed-up is over the fastest of these. `others` are reported beside them.
-    peers: dict[str, Contender]
-    target: str
-    others: dict[str, Contender] = field(default_factory=dict)
+    # The fastest in Python. Without one, the peer is in r.py.
+    peer: Contender | None = None
     # Where a peer would take hours, it is timed on this many rows and scaled by the square of the ratio.
     peer_rows: int | None = None
-
-    @property
-    def contenders(self) -> dict[str, Contender]:
-        return {OURS: self.ours, **self.peers, **self.others}
 
 
 def our_tree(method: str, metric: str, table: Floats) -> Callable[[], float]:
@@ -44,12 +38,6 @@ def fastcluster_tree(mode: str, method: str, metric: str, table: Floats) -> Call
     import fastcluster
 
     return lambda: getattr(fastcluster, mode)(table, method, SCIPY_METRICS[metric])[:, 2].sum()
-
-
-def quitefastmst_tree(table: Floats) -> Callable[[], float]:
-    import quitefastmst
-
-    return lambda: quitefastmst.mst_euclid(table)[0].sum()
 
 
 def our_sweep(table: Floats) -> Callable[[], float]:
@@ -88,10 +76,16 @@ def scipy_cophenetic(table: Floats) -> Callable[[], float]:
     return lambda: cophenet(linkage, pdist(table))[0]
 
 
-def our_vote(indices: str, table: Floats) -> Callable[[], float]:
+def our_vote(table: Floats) -> Callable[[], float]:
     import clusterwidgets as cw
 
-    return lambda: cw.best_k(table, method="ward", standardize=None, indices=indices).k or 0
+    return lambda: cw.best_k(table, method="ward", standardize=None).k or 0
+
+
+def our_medoids(table: Floats) -> Callable[[], float]:
+    import clusterwidgets as cw
+
+    return lambda: cw.kmedoids(table, 10, standardize=None).cost
 
 
 def our_bootstrap(table: Floats) -> Callable[[], float]:
@@ -101,58 +95,36 @@ def our_bootstrap(table: Floats) -> Callable[[], float]:
 
 
 def tree_job(
-    method: str,
-    rows: int,
-    columns: int,
-    target: str,
-    modes: tuple[str, ...],
-    metric: str = "euclidean",
-    peer_rows: int | None = None,
+    method: str, rows: int, columns: int, metric: str = "euclidean", peer_rows: int | None = None
 ) -> Job:
+    is_narrow = method in ("ward", "single", "centroid", "median") and columns < 1000
     return Job(
         f"{method}{'' if metric == 'euclidean' else '-' + metric}-{rows}x{columns}",
         rows,
         columns,
         partial(our_tree, method, metric),
-        {f"fastcluster.{mode}": partial(fastcluster_tree, mode, method, metric) for mode in modes},
-        target,
-        {"quitefastmst": quitefastmst_tree} if method == "single" else {},
+        partial(fastcluster_tree, "linkage_vector" if is_narrow else "linkage", method, metric),
         peer_rows,
     )
 
 
-MATRIX, VECTOR = ("linkage",), ("linkage_vector",)
-BY_MEMBERS = ("average", "complete", "weighted")
-
 JOBS = {
     job.name: job
     for job in (
-        *(tree_job("ward", 20_000, columns, "6x", VECTOR + MATRIX) for columns in (2, 10, 32)),
-        tree_job("ward", 100_000, 32, "10x, under 1 GB", VECTOR),
-        tree_job("ward", 1_000_000, 2, "100x, under 1 GB", VECTOR, peer_rows=40_000),
-        *(
-            tree_job(method, 20_000, 10, "3x, half the memory", MATRIX, metric)
-            for method in BY_MEMBERS
-            for metric in SCIPY_METRICS
-        ),
-        *(
-            tree_job(method, 50_000, 10, "under 6 GB", (), metric)
-            for method in BY_MEMBERS
-            for metric in SCIPY_METRICS
-        ),
-        *(
-            tree_job(method, rows, columns, "4x", MATRIX)
-            for method in ("ward", "average")
-            for rows, columns in ((2_000, 5_000), (200, 20_000))
-        ),
-        *(tree_job("single", 20_000, columns, "4x", VECTOR + MATRIX) for columns in (2, 10, 32)),
-        *(tree_job(method, 20_000, 10, "2x", VECTOR + MATRIX) for method in ("centroid", "median")),
-        *(tree_job("diana", rows, 10, "2x R: see benchmarks.divisive", ()) for rows in (2_000, 5_000)),
-        Job("vote-1000x10", 1_000, 10, partial(our_vote, "all"), {}, "50x R: see benchmarks.validity"),
-        Job("vote-20000x10", 20_000, 10, partial(our_vote, "all"), {}, "under 2 GB"),
-        Job("vote-alllong-20000x10", 20_000, 10, partial(our_vote, "alllong"), {}, "under 2 GB"),
-        Job("bootstrap-2000x10", 2_000, 10, our_bootstrap, {}, "5x R: see benchmarks.validity"),
-        Job("sweep-20000x10", 20_000, 10, our_sweep, {"sklearn, one cut": sklearn_silhouette}, "4x"),
-        Job("cophenetic-20000x10", 20_000, 10, our_cophenetic, {"scipy": scipy_cophenetic}, "3x, no matrix"),
+        *(tree_job("ward", 20_000, columns) for columns in (2, 10, 32)),
+        tree_job("ward", 100_000, 32, peer_rows=20_000),
+        tree_job("ward", 1_000_000, 2, peer_rows=40_000),
+        tree_job("ward", 2_000, 5_000),
+        tree_job("ward", 200, 20_000),
+        tree_job("average", 20_000, 10),
+        tree_job("complete", 20_000, 10, "manhattan"),
+        tree_job("single", 20_000, 10),
+        tree_job("centroid", 20_000, 10),
+        Job("sweep-20000x10", 20_000, 10, our_sweep, sklearn_silhouette),
+        Job("cophenetic-20000x10", 20_000, 10, our_cophenetic, scipy_cophenetic),
+        Job("diana-2000x10", 2_000, 10, partial(our_tree, "diana", "euclidean")),
+        Job("kmedoids-5000x10", 5_000, 10, our_medoids),
+        Job("vote-1000x10", 1_000, 10, our_vote),
+        Job("bootstrap-2000x10", 2_000, 10, our_bootstrap),
     )
 }

@@ -18,7 +18,7 @@ from clusterwidgets.engine.runtime.progress import Watcher, watched_by
 # Enough rows to load every kernel that the large tables use. Peers have none, and need few.
 WARM_UP_ROWS = 9_000
 MOST_RUNS = 5
-ENOUGH_SECONDS = 1.5
+ENOUGH_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def peak_bytes() -> int:
 def _measure_here(name: str, contender: str, shape: str, seed: int) -> Measurement:
     job = JOBS[name]
     rows = job.rows if contender == OURS else job.peer_rows or job.rows
-    prepare, make = job.contenders[contender], SHAPES[shape]
+    prepare, make = job.ours if contender == OURS else job.peer, SHAPES[shape]
     times: list[float] = []
     with watched_by(Watcher()):
         prepare(

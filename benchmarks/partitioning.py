@@ -1,11 +1,8 @@
-"""k-means and its elbow beside scikit-learn, and k-medoids beside R's pam, printed as Markdown."""
+"""k-means and its elbow beside scikit-learn, printed as Markdown."""
 
-import shutil
-import subprocess
-import tempfile
+import sys
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,13 +12,7 @@ from benchmarks.shapes import SHAPES
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.runtime.progress import Watcher, watched_by
 
-PAM = """
-given <- commandArgs(TRUE)
-x <- matrix(readBin(given[1], "double", file.size(given[1]) / 8), ncol = as.integer(given[2]), byrow = TRUE)
-seconds <- system.time(found <- cluster::pam(x, as.integer(given[3])))[["elapsed"]]
-cat(format(c(seconds, found$objective[["swap"]] * nrow(x)), digits = 17))
-"""
-K, ELBOW_K, COLUMNS = 10, 15, 10
+K, ELBOW_K, ROWS, COLUMNS = 10, 15, 1_000_000, 10
 WARM_UP_ROWS = 300
 
 # Seconds, and the cost reached for each k.
@@ -54,32 +45,17 @@ def elbow(table: Floats) -> tuple[Result, Result]:
     return ours, timed(lambda x: [KMeans(k, random_state=0).fit(x).inertia_ for k in ks], table)
 
 
-def kmedoids(table: Floats) -> tuple[Result, Result | None]:
-    ours = timed(lambda x: [cw.kmedoids(x, K, standardize=None).cost], table)
-    if not (rscript := shutil.which("Rscript")):
-        return ours, None
-    with tempfile.TemporaryDirectory() as folder:
-        program, cells = Path(folder, "pam.R"), Path(folder, "table")
-        program.write_text(PAM)
-        table.tofile(cells)
-        output = subprocess.check_output([rscript, program, cells, str(COLUMNS), str(K)], text=True)
-    seconds, cost = map(float, output.split())
-    return ours, (seconds, [cost])
-
-
-CONTESTS = {"kmeans": (kmeans, 1_000_000), "elbow": (elbow, 1_000_000), "kmedoids": (kmedoids, 5000)}
-
-
-def run(names: Sequence[str], shapes: Sequence[str], seed: int) -> None:
-    print("|Job|Rows|Shape|Ours|Peer|Speed-up|Our cost over the peer's|\n" + "|-" * 7 + "|")
-    for name in names:
-        contest, rows = CONTESTS[name]
+def main(shapes: Sequence[str]) -> None:
+    print("|Job|Shape|Ours|scikit-learn|Speed-up|Our WSS over theirs|\n" + "|-" * 6 + "|")
+    for contest in (kmeans, elbow):
         for shape in shapes:
             with watched_by(Watcher()):
-                (seconds, costs), peer = contest(SHAPES[shape](np.random.default_rng(seed), rows, COLUMNS))
-            cells = ["Rscript is not on PATH", "", ""]
-            if peer:
-                ratios = np.asarray(costs) / peer[1]
-                span = " to ".join(dict.fromkeys(f"{ratio:.5f}" for ratio in (ratios.min(), ratios.max())))
-                cells = [f"{peer[0]:.2f} s", f"{peer[0] / seconds:.1f}x", span]
-            print("", name, f"{rows:,}", shape, f"{seconds:.2f} s", *cells, "", sep="|", flush=True)
+                (seconds, costs), peer = contest(SHAPES[shape](np.random.default_rng(2027), ROWS, COLUMNS))
+            ratios = np.asarray(costs) / peer[1]
+            span = " to ".join(dict.fromkeys(f"{ratio:.4f}" for ratio in (ratios.min(), ratios.max())))
+            times = f"{seconds:.2f} s|{peer[0]:.2f} s|{peer[0] / seconds:.1f}x"
+            print(f"|{contest.__name__}|{shape}|{times}|{span}|", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["blobs", "heavy_tails"])

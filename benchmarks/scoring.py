@@ -89,10 +89,10 @@ def command(part: cw.Partition, new: pd.DataFrame) -> str:
     return f"{time.perf_counter() - start:.1f} s ({cpu:.1f}), {megabytes:.0f} MB"
 
 
-def speed(rows: int, clustered: int, only: str) -> None:
+def speed(rows: int, clustered: int, only: list[str]) -> None:
     print("|Method|`predict` (CPU)|`score` (CPU)|Memory of `score`|Command line (CPU), peak|\n|-|-|-|-|-|")
     for name, (make, fit) in JOBS.items():
-        if only.lower() in name.lower():
+        if any(part.lower() in name.lower() for part in only):
             part, new = fit(make(clustered, 1)), make(rows, 2)
             part.predict(new[:5000])
             times = timed(part.predict, new), timed(lambda: repr(part.score(new)))  # noqa: B023
@@ -139,7 +139,7 @@ def main() -> None:
     parser.add_argument("what", nargs="?", choices=("speed", "alarms"))
     parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--clustered", type=int, default=5000)
-    parser.add_argument("--only", default="", help="part of a method's name")
+    parser.add_argument("--only", nargs="+", default=[""], help="parts of the methods' names")
     given = parser.parse_args()
     with watched_by(Watcher()):
         if given.what != "alarms":

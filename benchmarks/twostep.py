@@ -1,11 +1,7 @@
 """Time cw.twostep beside scikit-learn's Birch, and on a Parquet file that is never in memory at once."""
 
-import multiprocessing
-import resource
-import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +9,7 @@ from typing import Any
 import numpy as np
 
 import clusterwidgets as cw
+from benchmarks.measure import in_own_process, peak_bytes
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import Watcher, watched_by
 
@@ -73,7 +70,7 @@ def from_file(path: Path, blocksize: str) -> str:
     fitted = time.perf_counter()
     labels = part.labels.compute()
     labelled = time.perf_counter()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = peak_bytes()
 
     from sklearn.metrics import adjusted_rand_score
 
@@ -87,24 +84,19 @@ def _quietly(work: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def alone(work: Callable[..., Any], *arguments: Any) -> Any:
-    """In a process of its own, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_quietly, work, *arguments).result()
+    return in_own_process(_quietly, work, *arguments)
 
 
-def run(jobs: list[str], peers: bool = True) -> None:
-    if shapes := [shape for shape in REACHES if f"twostep-{shape}" in jobs]:
-        print("|Clusters|Method|Seconds|Sub-clusters|Adjusted Rand|\n|-|-|-|-|-|")
-    for shape in shapes:
-        for name, contender in [("TwoStep", ours), ("Birch", birch)][: 1 + peers]:
+def main() -> None:
+    print("|Clusters|Method|Seconds|Sub-clusters|Adjusted Rand|\n|-|-|-|-|-|")
+    for shape in REACHES:
+        for name, contender in [("TwoStep", ours), ("Birch", birch)]:
             print(f"|{shape}|{name}|{alone(in_memory, contender, shape)}|", flush=True)
-    if "twostep-parquet" in jobs:
-        print("|File, GB|Blocksize|Fit, s|Labels, s|Peak memory, GB|k|Adjusted Rand|\n|-|-|-|-|-|-|-|")
-        with TemporaryDirectory() as folder:
-            alone(write, path := Path(folder) / "rows.parquet")
-            size = path.stat().st_size / 1e9
-            for blocksize in ("100MB", "default"):
-                print(f"|{size:.1f}|{blocksize}|{alone(from_file, path, blocksize)}|", flush=True)
+    print("\n|File, GB|Blocksize|Fit, s|Labels, s|Peak memory, GB|k|Adjusted Rand|\n|-|-|-|-|-|-|-|")
+    with TemporaryDirectory() as folder:
+        alone(write, path := Path(folder) / "rows.parquet")
+        print(f"|{path.stat().st_size / 1e9:.1f}|100MB|{alone(from_file, path, '100MB')}|", flush=True)
 
 
-JOBS = [*(f"twostep-{shape}" for shape in REACHES), "twostep-parquet"]
+if __name__ == "__main__":
+    main()

@@ -24,7 +24,7 @@ PAGES = (
     *("rows", "map", "matrix", "outputs", "schedule fusion", "icicle", "steps"),
 )
 _PAGE_OF = {view: page.split()[0] for page in PAGES for view in page.split()}
-ALIASES = {"clustermap": "matrix", "profiles": "differences", "series": "parallel"}
+ALIASES = {"clustermap": "matrix", "profiles": "differences", "series": "parallel", "tree": "dendrogram"}
 VIEWS = (*_PAGE_OF, *PARTS, *ALIASES)
 
 

@@ -91,3 +91,14 @@ def test_sampling_and_running_out_of_time_are_marked(df, tmp_path, monkeypatch):
     text = text_of(ex.report(tmp_path / "a.html"))
     assert "Stability Not computed. It was stopped" in text
     assert "Jaccard" not in text
+
+
+def test_the_summary_owns_up_to_clusters_that_dissolve(df, tmp_path):
+    noise = cw.explore(np.random.default_rng(0).normal(size=(120, 12)), k=6)
+    count = (noise.partition.stability().jaccard <= 0.5).sum()
+    assert count > 1
+    assert f"{count} of the clusters dissolve when" in text_of(noise.report(tmp_path / "a.html"))
+    text = text_of(cw.explore(df, k=2, transform={"Rape": "log"}).report(tmp_path / "b.html"))
+    assert "of the clusters dissolve" not in text
+    assert "We first transformed the values: log x (Rape). We used hierarchical clustering with Ward" in text
+    assert "linkage, Euclidean distance and z-scores." in text

@@ -1,5 +1,7 @@
 """What was done, in sentences for a paper's methods section."""
 
+import re
+
 import numpy as np
 
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
@@ -17,6 +19,7 @@ from clusterwidgets.version import __version__
 
 # Longer lists are left to a table.
 MOST_LISTED, LONGEST_LIST = 15, 240
+COMMA_OUTSIDE_BRACKETS = re.compile(r", (?![^()]*\))")
 SOFTWARE = f"The analysis used clusterwidgets {__version__}."
 
 
@@ -58,8 +61,7 @@ def _data(partition: Partition) -> list[str]:
         names = in_words([*map(Labels(space).in_a_sentence, space.variables)])
         items += f" on {counted(len(space.variables), 'variable')}"
         items += f" ({names})" if len(space.variables) <= MOST_LISTED and len(names) <= LONGEST_LIST else ""
-    how = "hierarchical clustering with " if partition.tree else ""
-    sentences = [f"We clustered {items}.", f"We used {how}{partition.describe_method()}."]
+    sentences = [f"We clustered {items}.", *_method(partition)]
     if isinstance(partition, GivenPartition):
         sentences = [
             f"We took over {partition.describe_source()}, for {items}.",
@@ -81,6 +83,17 @@ def _data(partition: Partition) -> list[str]:
     if space.case_weights is not None:
         sentences.append(describe_case_weights(space.table, space.options, space.case_weights))
     return sentences
+
+
+def _method(partition: Partition) -> list[str]:
+    prepared, method = partition.space.preparation, partition.describe_method()
+    steps = prepared.derivation.describe(prepared.variables) if prepared else []
+    for step in steps:
+        method = method.replace(f", {step}", "", 1)
+    method = method.replace(", unscaled", ", no standardisation")
+    how = "hierarchical clustering with " if partition.tree else ""
+    first = [f"We first transformed the values: {'; '.join(steps)}."] if steps else []
+    return [*first, f"We used {how}{in_words(COMMA_OUTSIDE_BRACKETS.split(method))}."]
 
 
 def _clusters(partition: Partition) -> list[str]:

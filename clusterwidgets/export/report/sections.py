@@ -163,6 +163,12 @@ class Report:
     def worded(self, columns: Ints) -> str:
         return in_words([*map(self.tables.labels.in_a_sentence, self.tables.features.names[columns])])
 
+    def dissolving(self) -> str:
+        found = self.evidence.stability
+        count = 0 if isinstance(found, str) else int((found.clusters["verdict"] == "dissolves").sum())
+        verb = "dissolves" if count == 1 else "dissolve"
+        return f"{count} of the clusters {verb} when the analysis is repeated on samples." if count else ""
+
     def summary(self) -> Blocks:
         tables, mean, noise = self.tables, self.score["silhouette"], self.tables.partition.noise
         sizes = self.numbered(tables.sizes(MOST_CLUSTERS))
@@ -173,7 +179,7 @@ class Report:
         if np.isfinite(mean):
             about = "about " if self.score["scored"] < self.space.n else ""
             text.append(f"The mean silhouette width is {about}{mean:.2f}.")
-        yield Paragraph(sentences(*text, str(structure_of(self.space))))
+        yield Paragraph(sentences(*text, str(structure_of(self.space)), self.dissolving()))
         yield sizes
         if self.space.of_columns:
             yield from self.members()
