@@ -112,6 +112,12 @@ def test_single_linkage_schedule_of_car_sales():
     assert_schedule(tree.schedule(), CARS_SCHEDULE)
 
 
+def test_a_schedule_of_z_scores_holds_their_squared_distances():
+    (case,) = cases("linkage", lambda case: case["id"] == "utilities/z/single")
+    tree = cw.hierarchical(table("utilities"), method="single", standardize="z", convention="spss")
+    assert_allclose(tree.schedule().coefficient, np.square(case["heights"]))
+
+
 def test_the_schedule_shows_similarities_as_spss_does():
     case = EXAMPLES["spss/complete_similarities"]
     options = {"metric": "precomputed", "similarity": True, "convention": "spss"}

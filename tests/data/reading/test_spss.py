@@ -100,6 +100,17 @@ def test_the_weight_is_not_a_variable(save):
     assert list(clustered(table)) == ["x", "y"]
 
 
+def test_a_file_from_before_unicode(save):
+    path = save({"town": ["C_diz", "Lugo"], "x": [1.5, 2]}, column_labels={"x": "A_os"})
+    content = path.read_bytes().replace(b"C_diz", "Cádiz".encode("cp1252"))
+    content = content.replace(b"A_os", "Años".encode("cp1252"))
+    # pyreadstat writes only UTF-8, and declares it by name and as code page 65001. Old files have no name.
+    content = content.replace(struct.pack("=4i", 7, 20, 1, 5) + b"UTF-8", b"")
+    table = cw.read_table(content.replace(struct.pack("=i", 65001), struct.pack("=i", 1252)))
+    assert table.index.tolist() == ["Cádiz", "Lugo"]
+    assert table.attrs["variable_labels"] == {"x": "Años"}
+
+
 def test_times_and_dates_are_neither_wrapped_nor_clustered_on(save, tmp_path):
     day = (pd.Timestamp(2020, 7, 1) - np.datetime64("1582-10-14", "s")).total_seconds()
     columns = {"worked": [108_900, 60, np.nan], "day": [day] * 3, "quarter": [day] * 3, "x": [1.5, 2, 4]}

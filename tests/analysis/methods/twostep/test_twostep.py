@@ -30,6 +30,22 @@ def test_merges_and_assignment_follow_the_definition():
     assert part.quality == pytest.approx(np.mean((other - own) / other))
 
 
+def test_the_table_of_bic_follows_the_definition():
+    table, _ = mixed_table(25, spread=2)
+    table.loc[24, "x"] = np.nan
+    part, naive = cw.twostep(table, convention="spss"), Naive(table[:24])
+    assert part.labels.isna().tolist() == [False] * 24 + [True]
+    losses = np.array(naive.merge_heights([[i] for i in range(24)]))[::-1]
+    likelihoods = naive.likelihood(list(range(24))) + np.cumsum([0, *losses[:14]])
+    # A cluster has a mean and a variance for each of two numbers, and two free shares of three colours.
+    bic = -2 * likelihoods + 6 * np.arange(1, 16) * np.log(24)
+    changes, found = np.diff(bic), part.criteria
+    assert found.bic.tolist() == pytest.approx(bic)
+    assert found.change.tolist()[1:] == pytest.approx(changes)
+    assert found.ratio_of_changes.tolist()[1:] == pytest.approx(changes / changes[0])
+    assert found.ratio_of_distances.tolist()[1:] == pytest.approx(losses[:14] / losses[1:15])
+
+
 def test_euclidean_merges_are_centroid_linkage():
     points = np.random.default_rng(1).normal(size=(80, 3))
     part = cw.twostep(points, distance="euclidean", standardize=None)
