@@ -127,7 +127,8 @@ class State:
             # Labels that were given as text name their clusters, whichever rows are left in.
             kept = {number: name for number, name in own.items() if name not in state.names.values()}
             state = state.named(kept | state.names)
-        return state.cut_by(just_chosen).seen_like(self)
+        state = state.cut_by(just_chosen)
+        return state.styled(state.styles.carried(self.partition, state.partition)).seen_like(self)
 
     def _all_shades(self) -> Mapping[str, tuple[str, ...]]:
         if self.scene.outline.kind != "flat":

@@ -15,6 +15,8 @@ from clusterwidgets.engine.arrays import Ints
 
 # "row" and a bit for each of the table's; or "variable" and the columns' names, which outlast their places.
 Rows = tuple[str, bytes]
+# The Jaccard similarity at which a bootstrap counts a cluster as recovered.
+LEAST_OVERLAP = 0.75
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,22 @@ class Styles:
         }
         changed = dict.fromkeys(self.by_number(partition)) | wanted
         return Styles(freed)._with(partition, "name", changed)
+
+    def carried(self, before: Partition, after: Partition) -> "Styles":
+        """After a change of settings, a cluster that has nearly the rows of a named one takes its name."""
+        if not (before.names and after.space.index.equals(before.space.index)):
+            return self
+        earlier = before.space.on_input(before.members, 0)[after.space.rows]
+        shown = {number: style.name for number, style in self.by_number(after).items() if style.name}
+        names = {}
+        for number, name in before.names.items():
+            shared = np.bincount(after.members[earlier == number], minlength=1)
+            heir = int(shared.argmax())
+            either = np.count_nonzero(before.members == number) + np.count_nonzero(after.members == heir)
+            is_alike = shared[heir] >= LEAST_OVERLAP * (either - shared[heir])
+            if heir and is_alike and heir not in shown and name not in shown.values():
+                names[heir] = name
+        return self._with(after, "name", names)
 
     def colored(self, partition: Partition, colors: Any, usual: Sequence[str]) -> "Styles":
         """These colours for some clusters; None brings back the usual one."""

@@ -13,6 +13,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 from scipy import stats
+from scipy.cluster.hierarchy import fcluster, linkage
 
 import clusterwidgets as cw
 from clusterwidgets.export.report import evidence, files
@@ -280,3 +281,29 @@ def test_a_wide_file_keeps_its_cells_and_takes_edits_through_a_saved_result(tmp_
     for each in (part, cw.load(tmp_path / "a.cw")):
         back = pd.read_csv(io.BytesIO(table_bytes(each, "csv")), dtype=str)
         assert back.iloc[:, :600].to_numpy().tolist() == cells.tolist()
+
+
+def test_a_workbook_has_the_schedule_and_the_membership(tmp_path):
+    df = cw.datasets.usarrests()
+    ex = cw.explore(df, method="ward", standardize="z", convention="spss", exclude=["Alaska"], k=3)
+    book = openpyxl.load_workbook(ex.save_table(tmp_path / "a.xlsx"))
+    kept = df.drop("Alaska")
+    tree = linkage((kept - kept.mean()) / kept.std(), "ward")
+    stages = [row for row in book["Schedule"].values if isinstance(row[0], int)]
+    assert [row[3] for row in stages] == pytest.approx(np.cumsum(tree[:, 2] ** 2 / 2))
+    cases = [row for row in book["Membership"].values if isinstance(row[0], int)]
+    assert [row[:2] for row in cases[:2]] == [(1, "Alabama"), (3, "Arizona")]
+    for k in (2, 5, 10):
+        assert [row[k] for row in cases] == (pd.factorize(fcluster(tree, k, "maxclust"))[0] + 1).tolist()
+    assert any("on squared distances" in (row[0] or "") for row in book["Method"].values)
+
+
+def test_a_near_copy_of_a_variable_does_not_bear_the_clusters_out(tmp_path):
+    df = cw.datasets.iris()
+    df["again"] = df["Petal.Length"] + np.random.default_rng(0).normal(0, 0.2, len(df))
+    report = cw.explore(df, ignore=["again"], k=3).report(tmp_path / "a.html")
+    assert "The clusters differ clearly in Species (" in body_of(report)
+
+
+def test_a_share_of_a_half_rounds_up():
+    assert [Cell(count / 40, ".0%").text for count in (1, 5, 33, 40)] == ["3%", "13%", "83%", "100%"]

@@ -139,7 +139,8 @@ def tendency(found: Hopkins | None, noun: str) -> Iterator[Finding]:
     value = f"Hopkins's statistic is {found.statistic:.2f}{sample}"
     cloud = f"one bell-shaped cloud reaches {found.one_cloud:.2f}"
     if found.statistic > found.one_cloud:
-        yield Finding(topic, "fine", f"The {noun}s clump: {value}; even scatter gives 0.5, and {cloud}.")
+        text = f"{value}, where {cloud}. Clusters can cause that, and so can skewed or bounded values."
+        yield Finding(topic, "fine", text)
     elif found.statistic < EVEN_HOPKINS:
         text = (
             f"{value}, near the 0.5 of even scatter. Clusters may be slices of the data, not natural groups."

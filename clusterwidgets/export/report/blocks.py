@@ -28,7 +28,8 @@ class Cell(NamedTuple):
             return "∞" if self.value > 0 else NO_VALUE
         if self.form == P_VALUE:
             return "<0.001" if self.value < 0.001 else f"{self.value:.3f}"
-        return format(self.value, f"z{self.form}").replace("-", "−")
+        # A half goes up, as on screen and in Excel.
+        return format(self.value * (1 + 1e-15 * (self.form == SHARE)), f"z{self.form}").replace("-", "−")
 
 
 Row = list[Cell]

@@ -41,6 +41,12 @@ def notes_on(partition: Partition) -> list[str]:
     return [note for note in partition.notes if note not in of_table]
 
 
+def on_squares(space: Space) -> str:
+    """Readers judge a silhouette by rules of thumb that were made for plain distances."""
+    is_squared = space.measuring is not None and space.measuring.measure.name == "sqeuclidean"
+    return " (on squared distances, which raise it)" * is_squared
+
+
 def method_sentences(
     partition: Partition, silhouette: float, scored: int, evidence: Evidence | None = None
 ) -> list[str]:
@@ -48,7 +54,9 @@ def method_sentences(
     found = [*_data(partition), *_clusters(partition)]
     if np.isfinite(silhouette):
         estimate = f", estimated from {scored:,} cases" if scored < partition.space.n else ""
-        found.append(f"The mean silhouette width was {silhouette:.2f}{estimate}.")
+        found.append(
+            f"The mean silhouette width was {silhouette:.2f}{on_squares(partition.space)}{estimate}."
+        )
     return [*found, *(_quality(evidence) if evidence else ()), SOFTWARE]
 
 

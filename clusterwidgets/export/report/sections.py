@@ -19,7 +19,13 @@ from clusterwidgets.export.page import shows_map
 from clusterwidgets.export.report.blocks import Block, Figure, Heading, Paragraph, Table, in_words, sentences
 from clusterwidgets.export.report.evidence import Evidence, attempt
 from clusterwidgets.export.report.evidence_tables import fit_table, stability_table, votes_table
-from clusterwidgets.export.report.methods import data_sentences, method_sentences, notes_on, source_of
+from clusterwidgets.export.report.methods import (
+    data_sentences,
+    method_sentences,
+    notes_on,
+    on_squares,
+    source_of,
+)
 from clusterwidgets.export.report.tables import Tables
 from clusterwidgets.export.report.variables import columns_of, variables_table
 from clusterwidgets.export.sharing import narrowed, seen_in
@@ -105,6 +111,7 @@ class Report:
             return np.empty(0, np.intp)
         tests = self.tables.tests.iloc[every]
         is_clear = (tests["p"] < ALPHA / len(every)) & (tests["effect"] >= SMALL_EFFECT)
+        is_clear &= ~self.tables.features.clustered[every]
         return self.tables.by_effect(every[is_clear.to_numpy()])
 
     def blocks(self, code: Callable[..., str] | None) -> list[Block]:
@@ -178,7 +185,7 @@ class Report:
             text.append(f"The clusters differ most in {self.worded(tables.by_effect(tables.variables)[:3])}.")
         if np.isfinite(mean):
             about = "about " if self.score["scored"] < self.space.n else ""
-            text.append(f"The mean silhouette width is {about}{mean:.2f}.")
+            text.append(f"The mean silhouette width is {about}{mean:.2f}{on_squares(self.space)}.")
         yield Paragraph(sentences(*text, str(structure_of(self.space)), self.dissolving()))
         yield sizes
         if self.space.of_columns:

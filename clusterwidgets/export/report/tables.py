@@ -236,7 +236,8 @@ class Tables:
         marked = "".join(row[1].text for row in rows)
         note = sentences(
             "The effect runs from 0 to 1: it is η for an analysis of variance (F), and Cramér’s V for χ².",
-            "* The clusters were built to differ on this, so p only describes them." * ("*" in marked),
+            "* The clusters were built to differ on this or a near copy, so p only describes them."
+            * ("*" in marked),
             f"† Many cells expect fewer than {SPARSE_EXPECTED} cases, so p is rough." * ("†" in marked),
         )
         return Table(

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from clusterwidgets.analysis.describing.crosstab import MOST_CODES, Crosstab
+from clusterwidgets.analysis.results.tree import Tree
 from clusterwidgets.data.binning import brief
 from clusterwidgets.data.reading.options import METHOD_SHEET
 from clusterwidgets.export.formats.xlsx import CELL_CHARACTERS, write_text
@@ -33,6 +34,7 @@ from clusterwidgets.export.report.variables import columns_of, variables_table
 MOST_CLUSTERS, MOST_CATEGORIES, MOST_CROSSED = 1000, 50, 100
 # Of more means than this, those of the variables that separate the clusters most are given.
 MOST_MEANS = 200_000
+MOST_SCHEDULED = 2000
 # In Excel's unit of width, a digit.
 NARROWEST, WIDEST, PROSE = 11, 60, 100
 # An em in that unit; heights in points; and Excel's number for the paper.
@@ -69,11 +71,35 @@ def _sheets(tables: Tables, silhouettes: pd.Series | None) -> Mapping[str, list[
             "Tests": [tables.separation(columns)] if partition.k > 1 else [],
             "Cross-tables": [*_cross_tables(tables, {*crossed[:MOST_CROSSED]})],
         }
+    if (tree := partition.tree) and tree.n <= MOST_SCHEDULED:
+        sheets |= {"Schedule": [_schedule(tree)], "Membership": [_membership(tree)]}
     mean = np.nan if silhouettes is None else silhouettes.mean()
     method = [*data_sentences(space), *method_sentences(partition, mean, space.n), *notes]
     sheets[METHOD_SHEET] = [Table("Method", [], [*map(cells, method)])]
     sheets["Variables"] = [variables_table(space, tables.scales, columns_of(space))]
     return sheets
+
+
+def _schedule(tree: Tree) -> Table:
+    head = cells(
+        *("Stage", "Cluster 1", "Cluster 2", "Coefficient"),
+        *("Cluster 1 first appears", "Cluster 2 first appears", "Next stage"),
+    )
+    forms = (".0f", ".0f", ".0f", ",.3f", ".0f", ".0f", ".0f")
+    rows = [[*map(Cell, stage, forms)] for stage in tree.schedule().itertuples()]
+    return Table("Agglomeration schedule", head, rows, "A cluster goes by its first case, counting from 1.")
+
+
+def _membership(tree: Tree) -> Table:
+    space, cuts = tree.space, tree.memberships()
+    head = cells("Case", "Name", *(f"{name.removeprefix('cluster_')} clusters" for name in cuts))
+    rows = [
+        [Cell(row + 1, ".0f"), Cell(str(space.names[row])), *(Cell(number, ".0f") for number in numbers)]
+        for row, numbers in zip(
+            space.rows.tolist(), cuts.iloc[space.rows].to_numpy(int).tolist(), strict=True
+        )
+    ]
+    return Table("Cluster membership", head, rows)
 
 
 def _is_coded(tables: Tables, name: Hashable) -> bool:

@@ -4,6 +4,8 @@ import { type Context, follow, succession } from "../draw/plot";
 import { shown } from "../figures/on-show";
 import { PAGES, type Page, VIEWS } from "./registry";
 
+const LEAST_SEEN = 120;
+
 /** Further views under the explorer. One exists, and costs anything, only while its page is open. */
 export function drawer(context: Context): HTMLElement {
   const { store } = context;
@@ -18,6 +20,9 @@ export function drawer(context: Context): HTMLElement {
   function show(page: Page | null): void {
     chosen.page = page?.views[0] ?? null;
     update();
+    // A page that opened below the window's edge would seem not to have opened.
+    if (page && content.getBoundingClientRect().top > window.innerHeight - LEAST_SEEN)
+      content.scrollIntoView({ block: "nearest" });
   }
 
   const opener = (label: string, expanded: boolean, page: Page | null) =>
@@ -47,5 +52,5 @@ export function drawer(context: Context): HTMLElement {
   }
 
   follow(context, [], update);
-  return h("div", {}, tabs, siblings, content);
+  return h("div", { class: "cw-further" }, tabs, siblings, content);
 }

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { fill, h } from "../draw/dom";
-import { formatCount, formatNumber } from "../draw/format";
+import { formatCount, formatFixed, formatNumber } from "../draw/format";
 import { beforeFrame } from "../draw/frame";
 import { nameLabels } from "../draw/names";
 import type { Context } from "../draw/plot";
@@ -15,6 +15,10 @@ interface Page {
   columns: (Int32Array | Float64Array)[];
   names: [string[], string[]];
 }
+
+/** Three decimals, as SPSS prints them, unless those would say too little or too much. */
+const formatCoefficient = (value: number) =>
+  Math.abs(value) >= 0.1 && Math.abs(value) < 1e6 ? formatFixed(value, 3) : formatNumber(value, 4);
 
 const TITLE = "Agglomeration schedule";
 const HEADINGS = ["Stage", "Clusters", "Cluster 1", "Cluster 2", "Coefficient", "1 from", "2 from", "Next"];
@@ -58,7 +62,7 @@ function printed({ store }: Context): HTMLElement {
       columns: [stages.map((stage) => store.scene.n - stage), ...columns],
     };
     const decorate = (cell: HTMLElement, value: Cell, _: number, column: number) =>
-      typeof value === "number" && fill(cell, column === 3 ? formatNumber(value, 5) : String(value));
+      typeof value === "number" && fill(cell, column === 3 ? formatCoefficient(value) : String(value));
     fill(body, dataTable(TITLE, table, { decorate }));
   });
   return section("schedule", TITLE, [subtitle(first ? `The last ${count} stages` : "")], body);
@@ -104,7 +108,7 @@ export function schedule(context: Context): HTMLElement {
     const [page, at] = lookUp(k);
     const node = 2 * tree.tips - 1 - k;
     const cells = page?.columns.map((column, i) => {
-      if (i === 2) return formatNumber(column[at], 5);
+      if (i === 2) return formatCoefficient(column[at]);
       if (i > 2 || !scene.payload.names) return String(column[at]);
       return h("span", {}, `${column[at]} `, label(page.names[i][at]));
     });
