@@ -10,7 +10,7 @@ import anywidget
 import traitlets
 
 from clusterwidgets.app.draft import HOLDS, Draft, Extent
-from clusterwidgets.app.new_file import CARRIED, NewFile
+from clusterwidgets.app.new_file import NewFile
 from clusterwidgets.app.page import EXAMPLES, describe, example
 from clusterwidgets.app.upload import BROKEN, DEFAULT_LIMIT_MB, Upload
 from clusterwidgets.app.work import Work, opened, put_aside
@@ -109,8 +109,7 @@ class Dashboard(anywidget.AnyWidget):
                 upload.add(offset, buffers[0])
             case {"type": "end"} if upload and self._is_to_score and self._step in EXPLORING:
                 self._upload = None
-                carried = {name: draft.reading[name] for name in CARRIED if name in draft.reading}
-                self._score(NewFile(upload.name, upload.content(), carried))
+                self._score(NewFile(upload.name, upload.content()))
             case {"type": "read new", "change": change} if new:
                 self._score(new.read(change))
             case {"type": "answer new", "answer": answer} if new and answer in buttons(new.problem):

@@ -19,8 +19,6 @@ from clusterwidgets.export.table import WRITERS
 from clusterwidgets.payload.errors import buttons, for_page
 
 MOST_CLUSTERS, MOST_ROWS = 40, 8
-# What was said of the clustered file's cells holds for the next file too.
-CARRIED = ("na_values", "loose", "value_labels")
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class NewFile:
     def scored(self, partition: Partition) -> "NewFile":
         rows = self.rows
         try:
-            rows = open_new_rows(self.content, **self.reading) if rows is None else rows
+            rows = open_new_rows(self.content, partition, **self.reading) if rows is None else rows
             return replace(
                 self,
                 partition=partition,

@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from clusterwidgets.analysis.results.partition import Partition
+from clusterwidgets.data.frames import require_columns
+from clusterwidgets.data.originals.original import SETTLED
 from clusterwidgets.data.reading import read_with
 from clusterwidgets.data.reading.options import EVERY, Ambiguous, Options, codes_by_column
 from clusterwidgets.data.reading.row_names import UNNAMED_FIRST, naming_column, with_row_names
@@ -21,15 +23,25 @@ def open_table(source: Any, name: str = "", /, **reading: Any) -> tuple[pd.DataF
     return (with_row_names(table, label), None) if label == UNNAMED_FIRST else (table, label)
 
 
-def open_new_rows(source: Any, **reading: Any) -> pd.DataFrame:
-    """A file to score, which no single cell stops. Dates that read in two ways stay text."""
-    given = {**reading, "index_col": False, "na_values": _by_column(reading.get("na_values") or [])}
+def open_new_rows(source: Any, partition: Partition, **reading: Any) -> pd.DataFrame:
+    """A file to score, read as the clustered one was. No single cell stops it, nor do doubtful dates."""
+    settled = dict(partition.space.table.attrs.get(SETTLED, {}))
+    # The new file's own cells come before these.
+    answers = {"decimal": settled.pop("decimal", None), "dates": settled.pop("dates", "iso")}
+    given = {
+        **settled,
+        **reading,
+        "index_col": False,
+        "na_values": _by_column(reading.get("na_values") or []),
+    }
     try:
         table = read_with(source, Options(given, keeps_strays=True))
     except Ambiguous as question:
-        if "dates" in reading or not any("dates" in remedy.change for remedy in question.remedies):
+        asked = {name for remedy in question.remedies for name in remedy.change}.difference(reading)
+        if not (answer := {name: answers[name] for name in asked if answers.get(name)}):
             raise
-        return open_new_rows(source, **reading, dates="iso")
+        return open_new_rows(source, partition, **reading, **answer)
+    require_columns(table, reading.get("text") or (), "text")
     return with_row_names(table, UNNAMED_FIRST if naming_column(table) == UNNAMED_FIRST else None)
 
 

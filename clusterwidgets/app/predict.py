@@ -77,7 +77,7 @@ def _score(
             watched_by(Watcher(lambda step, fraction: advance(0))),
         ):
             return _score_in_pieces(partition, _pieces(given, advance), written, reading)
-    rows = open_new_rows(source, **reading)
+    rows = open_new_rows(source, partition, **reading)
     scoring = partition.score(rows)
     target.write_bytes(scored_bytes(partition, rows, scoring.table, format))
     return scoring, rows.attrs["notes"]
@@ -88,7 +88,7 @@ def _score_in_pieces(
 ) -> tuple[Scoring, list[str]]:
     scoring, lead, first = Scoring(partition), b"", pd.DataFrame()
     for piece, is_last in pieces:
-        rows = open_new_rows(lead + piece, **(reading if is_last else reading | {"skipfooter": 0}))
+        rows = open_new_rows(lead + piece, partition, **(reading if is_last else reading | {"skipfooter": 0}))
         if guess := rows.attrs.get("guessed_encoding"):
             reading = reading | {"encoding": guess}
         if lead and not rows.columns.equals(first.columns):
@@ -98,7 +98,7 @@ def _score_in_pieces(
         written.write(content[_line_ends(content)[-len(scores) - 1] :] if lead else content)
         if not lead:
             lead = piece[: _line_ends(piece)[:LEAD_LINES][-1]]
-            first = open_new_rows(lead, **reading | {"skipfooter": 0})
+            first = open_new_rows(lead, partition, **reading | {"skipfooter": 0})
             first.attrs["notes"] = rows.attrs["notes"]
     return scoring, first.attrs["notes"]
 

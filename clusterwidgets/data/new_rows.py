@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from clusterwidgets.data.encoding import LARGEST_VALUE, as_coded
 from clusterwidgets.data.frames import names_among
 from clusterwidgets.data.messages import did_you_mean, listed, quoted, title
+from clusterwidgets.data.originals.original import MISSING_CODES, bare
 from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.standardize import Floats
+from clusterwidgets.data.tidying import numbers_in, spelling_key
 from clusterwidgets.data.vectors import with_parts_for
 from clusterwidgets.data.words import words_of
 
@@ -72,8 +74,54 @@ def with_columns(frame: pd.DataFrame, wanted: Sequence[Hashable]) -> pd.DataFram
         )
     renamed = frame.rename(columns=found)
     labels = frame.attrs.get("value_labels", {})
-    renamed.attrs = {"value_labels": {found.get(name, name): each for name, each in labels.items()}}
+    renamed.attrs |= {"value_labels": {found.get(name, name): each for name, each in labels.items()}}
     return renamed
+
+
+def missing_codes_of(frame: pd.DataFrame, columns: Sequence[Hashable]) -> dict[Hashable, list[Any]]:
+    """A code that its column has come to hold, as by `fillna(0)`, is a value now."""
+    codes, plain = frame.attrs.get(MISSING_CODES, {}), bare(frame)
+    return {
+        name: [code for code in codes[name] if not _are_coded(plain[name], [code]).any()]
+        for name in columns
+        if name in codes
+    }
+
+
+def without_codes(frame: pd.DataFrame, codes: Mapping[Hashable, list[Any]]) -> pd.DataFrame:
+    """With no value where the clustered table had none. Codes that are given again replace the user's."""
+    own = frame.attrs.get(MISSING_CODES, {}).values()
+    is_given_again = any(isinstance(code, str) for each in own for code in each)
+    plain, frame = bare(frame), frame.copy(deep=False)
+    for name, each in codes.items():
+        kept = [code for code in each if not (is_given_again and isinstance(code, str))]
+        if (coded := _are_coded(plain[name], kept)).any():
+            frame[name] = plain[name].mask(coded).array
+    return frame
+
+
+def _are_coded(column: pd.Series, codes: list[Any]) -> Mask:
+    if column.dtype.kind in "iuf":
+        places, keys, numbers = slice(-1), [], np.append(column.to_numpy(float, na_value=np.nan), np.nan)
+    else:
+        places, distinct = _factorized(column)
+        keys = [*map(_level_key, distinct.tolist()), None]
+        numbers = np.array([key if isinstance(key, float) else np.nan for key in keys])
+    coded = np.zeros(len(numbers), bool)
+    for code in codes:
+        least, greatest = map(_level_key, [code, code] if isinstance(code, str) else code)
+        if isinstance(least, float):
+            coded |= (least <= numbers) & (numbers <= greatest)
+        elif keys:
+            coded |= [key == least for key in keys]
+    return coded[places]
+
+
+def _factorized(column: pd.Series) -> tuple[Any, Any]:
+    try:
+        return pd.factorize(column)
+    except TypeError:  # Lists and the like.
+        return pd.factorize(column.map(str, na_action="ignore"))
 
 
 def _name_key(name: Hashable) -> str:
@@ -81,10 +129,10 @@ def _name_key(name: Hashable) -> str:
 
 
 def _level_key(level: Any) -> Any:
-    """Equal for "Yes " and "yes", for "3" and 3.0, and for "TRUE" and True."""
+    """Equal for "Yes " and "yes.", for "3" and 3.0, and for "TRUE" and True."""
     if isinstance(level, Real | np.bool_):
         return float(level)
-    text = " ".join(str(level).split()).casefold()
+    text = spelling_key(str(level)).strip().casefold()
     try:
         return float({"true": "1", "false": "0"}.get(text, text))
     except ValueError:
@@ -99,14 +147,17 @@ def _by_key(names: Any, key: Any) -> dict[Any, Any]:
     return {each: found[0] for each, found in alike.items() if len(found) == 1}
 
 
-def read_numbers(frame: pd.DataFrame, columns: list[Hashable], faults: Faults) -> Floats:
+def read_numbers(
+    frame: pd.DataFrame, columns: list[Hashable], faults: Faults, settled: Mapping[str, Any]
+) -> Floats:
     chosen = frame[columns]
     plain = np.array([isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in chosen.dtypes], bool)
     values = np.empty(chosen.shape)
     values[:, slice(None) if plain.all() else plain] = chosen.loc[:, plain].to_numpy(float)
-    for position in np.flatnonzero(~plain):
-        name = columns[position]
-        column = as_coded(chosen[name], frame.attrs.get("value_labels", {}).get(name))
+    others = {columns[position]: chosen.iloc[:, position] for position in np.flatnonzero(~plain)}
+    read = numbers_in({name: each for name, each in others.items() if each.dtype.kind in "OU"}, settled)[0]
+    for position, (name, column) in zip(np.flatnonzero(~plain), (others | read).items(), strict=True):
+        column = as_coded(column, frame.attrs.get("value_labels", {}).get(name))
         if not pd.api.types.is_any_real_numeric_dtype(column):
             cells = column.astype(object).where(column.notna(), np.nan)
             column = pd.to_numeric(cells, errors="coerce")
@@ -124,10 +175,7 @@ def read_codes(
     column: pd.Series, levels: list[Any], labels: Mapping[Any, str], is_scale: bool
 ) -> tuple[Floats, list[Any]]:
     """Codes from 1, and the levels with any new ones after them. A file's code and its label are one."""
-    try:
-        found, distinct = pd.factorize(column)
-    except TypeError:  # Lists and the like.
-        found, distinct = pd.factorize(column.map(str, na_action="ignore"))
+    found, distinct = _factorized(column)
     places, alike = {level: code for code, level in enumerate(levels, 1)}, _by_key(levels, _level_key)
     twins = {
         _level_key(one): _level_key(other) for pair in labels.items() for one, other in (pair, pair[::-1])

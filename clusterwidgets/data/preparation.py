@@ -21,7 +21,17 @@ from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.gaps import placeable, typical
 from clusterwidgets.data.kinds import BINARY_KINDS, CATEGORY_KINDS
 from clusterwidgets.data.messages import listed, quoted, title
-from clusterwidgets.data.new_rows import TOO_FEW_CELLS, UNSEEN, Faults, read_codes, read_numbers, with_columns
+from clusterwidgets.data.new_rows import (
+    TOO_FEW_CELLS,
+    UNSEEN,
+    Faults,
+    missing_codes_of,
+    read_codes,
+    read_numbers,
+    with_columns,
+    without_codes,
+)
+from clusterwidgets.data.originals.original import SETTLED
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import (
     Refusal,
@@ -100,6 +110,9 @@ class Preparation:
     estimator: Estimator | None = None
     # The columns that vary only by rounding.
     levelled: list[Hashable] = field(default_factory=list)
+    # How the table's cells were read, as its `attrs` have it.
+    missing_codes: dict[Hashable, list[Any]] = field(default_factory=dict)
+    settled: dict[str, Any] = field(default_factory=dict)
 
     @property
     def standardization(self) -> Standardization:
@@ -126,7 +139,8 @@ class Preparation:
         """New rows in original units and as derived, and the levels with any new ones."""
         variables, levels, unordered = self.variables, dict(self.levels), set(self.unordered)
         numeric = [name for name in variables if name not in levels]
-        values = numbers = read_numbers(frame, numeric, faults)
+        frame = without_codes(frame, self.missing_codes) if self.missing_codes else frame
+        values = numbers = read_numbers(frame, numeric, faults, self.settled)
         if levels:
             values = np.empty((len(frame), len(variables)))
             values[:, self.positions(numeric)] = numbers
@@ -276,6 +290,8 @@ def prepare(
         None,
         Scaling(NONE, None),
         levelled=levelled,
+        missing_codes=missing_codes_of(frame, [*variables, *filter(None, map(divisors.get, variables))]),
+        settled={key: each for key, each in frame.attrs.get(SETTLED, {}).items() if key != "text"},
     )
     derived, categories = chosen.derived, preparation.category_positions()
     estimator = cache(lambda: fit_estimator(derived, *categories) if recipe.missing == "estimate" else None)

@@ -105,7 +105,9 @@ def test_a_long_file_in_pieces_gives_what_it_gives_whole(form, pieces, tmp_path,
     whole, read, sources = capsys.readouterr().err, predict.open_new_rows, []
     monkeypatch.setattr(predict, "PIECE_BYTES", 6000)
     monkeypatch.setattr(
-        predict, "open_new_rows", lambda source, **how: sources.append(source) or read(source, **how)
+        predict,
+        "open_new_rows",
+        lambda source, *rest, **how: sources.append(source) or read(source, *rest, **how),
     )
     assert main(["predict", "analysis.cw", "long.csv", "--out", "pieces.csv"]) == 0
     assert all(isinstance(source, bytes) for source in sources) == pieces

@@ -11,6 +11,7 @@ from clusterwidgets.data.encoding import encode
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.data.transforms import skewness, suggest
 from clusterwidgets.data.variables import chosen_columns, of_kind
 
@@ -35,7 +36,7 @@ def suggest_transforms(
         >>> cw.suggest_transforms(cw.datasets.usarrests())["transform"].tolist()
         ['none', 'none', 'none', 'log']
     """
-    table = as_frame(data)
+    table = tidied(as_frame(data), {"types": types})[0]
     variables = chosen_columns(table, checked(TABLE, {"columns": columns})) or of_kind(
         roles_of(table, {"types": types}).open_kinds, "numeric"
     )

@@ -18,6 +18,7 @@ from clusterwidgets.data.listing import in_listing_order
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
 from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.describing.copies import copies_among
 from clusterwidgets.engine.describing.moments import Groups
@@ -188,7 +189,7 @@ def _added(space: Space, data: Any) -> Features:
 
 def aligned(space: Space, data: Any, argument: str) -> pd.DataFrame:
     """The rows of another table that go with the clustered items: by index, or else in order."""
-    table = as_frame(data)
+    table = tidied(as_frame(data), {"tidy": space.options["tidy"]})[0]
     if isinstance(data, pd.DataFrame | pd.Series) and not table.index.equals(space.index):
         for keys in (space.index, space.names):
             if table.index.is_unique and keys[space.rows].isin(table.index).all():

@@ -28,6 +28,7 @@ from clusterwidgets.data.refusals import (
     inapplicable,
 )
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.data.variables import named_columns, usable_columns
 from clusterwidgets.data.vectors import with_parts
 from clusterwidgets.engine.arrays import Ints
@@ -57,6 +58,7 @@ def build_space(
     as_given = options
     table, spelled = with_parts(table, options)
     options = Options(options | spelled, options.defaults) if spelled else options
+    table, untidied = (table, {}) if is_precomputed(options) else tidied(table, options)
     roles = roles_of(table, options, holds_variables=not is_precomputed(options))
     if is_precomputed(options) and table.columns.tolist() == TREE_COLUMNS:
         return _space_of_tree(table, options)
@@ -127,6 +129,7 @@ def build_space(
         unvaried_rows=kept[prepared.unvaried],
         for_gaps=prepared.for_gaps,
         case_weights=of_rows(case_weights, prepared.rows),
+        untidied=untidied,
     )
 
 
@@ -191,4 +194,4 @@ def _unpickled(table: pd.DataFrame, options: Options, rows: Ints) -> Space:
 
 
 # A fitted measure is made of closures, and all but the table can be worked out again.
-copyreg.pickle(Space, lambda space: (_unpickled, (space.table, space.options, space.rows)))
+copyreg.pickle(Space, lambda space: (_unpickled, (space.own_table, space.options, space.rows)))

@@ -93,6 +93,8 @@ class TableOptions(TypedDict, total=False):
     False is always the index."""
     exclude: Annotated[Any, Keyword("Rows left out", Kind(kept_exclusion, "names"))]
     """Rows to leave out, by name, as a mask or by position."""
+    tidy: Annotated[bool | None, Keyword("Tidy text", SWITCH, True, applies=_to_variables)]
+    """Read numbers that are stored as text, and take "Male" and "male " for one category."""
     keep_totals: Annotated[
         bool | None,
         Keyword(

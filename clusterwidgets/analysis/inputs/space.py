@@ -23,6 +23,7 @@ from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.roles import Roles
 from clusterwidgets.data.roles.texts import text_among
 from clusterwidgets.data.standardize import NONE, are_constant
+from clusterwidgets.data.tidying import with_cells
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.measures import Measure
 from clusterwidgets.engine.measures.proximity import Proximity
@@ -59,6 +60,13 @@ class Space:
     for_gaps: Callable[[], Preparation] | None = None
     # How many cases each clustered row stands for; None if one each.
     case_weights: Floats | None = None
+    # The columns that `table` has tidied, as they came.
+    untidied: dict[Hashable, pd.Series] = field(default_factory=dict)
+
+    @cached_property
+    def own_table(self) -> pd.DataFrame:
+        """With the user's own cells, to export, to save, and to derive other results from."""
+        return with_cells(self.table, self.untidied)
 
     @property
     def n(self) -> int:
@@ -225,6 +233,7 @@ class Space:
             },
             "label": False if self.roles.naming is None else self.roles.naming,
             "keep_totals": True,
+            "tidy": None if self.options["tidy"] else False,
             "exclude": {"positions": self.unwanted_rows.tolist()} if len(self.unwanted_rows) else None,
             "metric": self.options["metric"] if callable(self.options["metric"]) else measure.name,
             "standardize": steps.standardization.name,
@@ -355,9 +364,13 @@ class Space:
         if others := {name: why for name, why in self.left_out.items() if name not in self.roles.vectors}:
             columns = listed(f"{name} ({reason})" for name, reason in others.items())
             notes.append(f"{'Not clustered' if self.of_columns else 'Not clustered on'}: {columns}.")
+        tidy = [name for name in self.preparation.variables if name in self.untidied] if self.untidied else []
+        for done, is_number in (("Text read as numbers", True), ("Like spellings taken as one", False)):
+            if names := [str(name) for name in tidy if (self.table[name].dtype.kind in "if") is is_number]:
+                notes.append(f"{done}: {listed(names)}.")
         if texts := self._numbers_as_text:
             notes.append(
-                f"Stored as text, so not taken as numbers: {listed(map(str, texts))}. "
+                f"Stored as text that does not all read as numbers: {listed(map(str, texts))}. "
                 "Convert them to numbers to cluster on them."
             )
         return notes

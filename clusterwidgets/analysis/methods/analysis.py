@@ -24,6 +24,7 @@ from clusterwidgets.data.keywords import Keywords, one_of
 from clusterwidgets.data.kinds import VARIABLE_KINDS
 from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.engine.runtime.memory import TooLarge
 
 Result = Tree | Partition
@@ -56,7 +57,7 @@ class Analysis:
         if isinstance(result, GivenPartition):
             imported = result.entry
         method = imported.name if imported else result.options.get("method", getattr(result, "family", None))
-        analysis = Analysis(result.space.table, whole=getattr(result, "source", None), imported=imported)
+        analysis = Analysis(result.space.own_table, whole=getattr(result, "source", None), imported=imported)
         return analysis.changed({**result.options, "method": method})._after(result.space)
 
     @property
@@ -100,7 +101,7 @@ class Analysis:
         except TooLarge as error:
             raise self._too_large(error, earlier) from None
         whole = data if is_dask_frame(data) else self.whole
-        table = result.space.table if self.whole is None else self.table
+        table = result.space.own_table if self.whole is None else self.table
         return replace(self, table=table, whole=whole)._after(result.space), result
 
     def _too_large(self, error: TooLarge, earlier: Space | None) -> ValueError:
@@ -157,7 +158,7 @@ class Analysis:
         if "types" in change:
             change["types"] = {**before.get("types", {}), **change["types"]}
         if "exclude" in change and "exclude" in before:
-            table = as_frame(self.table)
+            table = tidied(as_frame(self.table), before)[0]
             names = roles_of(table, before).row_names(table)
             masks = [excluded_mask(each["exclude"], names, table.index) for each in (before, change)]
             change["exclude"] = {"positions": np.flatnonzero(np.logical_or(*masks))}

@@ -135,7 +135,7 @@ def with_values(table: pd.DataFrame, space: Space, values: np.ndarray, changed: 
 
 
 def _table_of(original: Space, space: Space) -> pd.DataFrame:
-    table = space.table.iloc[space.rows]
+    table = space.own_table.iloc[space.rows]
     if space.variables == original.variables:
         before = original.on_input(original.values, np.nan)[space.rows]
         return with_values(table, space, space.values, ~np.isnan(before) & (space.values != before))

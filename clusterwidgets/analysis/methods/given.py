@@ -258,7 +258,7 @@ def from_labels(data: Any, labels: Any, **options: Unpack[TableOptions]) -> Give
     table, given, borrowed = as_frame(data), dict(checked(TABLE, options)), None
     if hasattr(labels, "fit") and hasattr(labels, "get_params"):
         space = build_space(table, given)
-        borrowed = Borrowed.of(labels, space.table, variables := space.variables)
+        borrowed = Borrowed.of(labels, space.own_table, variables := space.variables)
         if borrowed.columns and not given.keys() & {"columns", "ignore"}:
             given["ignore"] = [name for name in variables if name not in borrowed.columns] or None
         labels = borrowed.labels

@@ -14,6 +14,7 @@ from clusterwidgets.data.gaps import placeable
 from clusterwidgets.data.matrices import as_numbers
 from clusterwidgets.data.messages import counted
 from clusterwidgets.data.new_rows import TOO_FEW_CELLS, Faults, with_columns
+from clusterwidgets.data.originals.original import MISSING_CODES, quick_to_copy
 from clusterwidgets.data.preparation import prepare
 from clusterwidgets.data.refusals import without_remedies
 from clusterwidgets.data.roles import roles_of
@@ -147,7 +148,12 @@ def new_items(space: Space, new: Any) -> NewItems:
             return NewItems(space, frame, faults, faults.sound, space.measuring.items[:0])
         # A new file may have the codes where the clustered one had their labels.
         labels = space.table.attrs.get("value_labels", {}) | frame.attrs.get("value_labels", {})
-        frame.attrs = {"value_labels": {name: labels[name] for name in steps.columns if name in labels}}
+        frame.attrs = quick_to_copy(
+            {
+                "value_labels": {name: labels[name] for name in steps.columns if name in labels},
+                MISSING_CODES: frame.attrs.get(MISSING_CODES, {}),
+            }
+        )
         values, derived, levels = steps.read(frame, faults)
         if space.for_gaps and not steps.estimator and np.isnan(derived).any():
             steps = space.for_gaps()

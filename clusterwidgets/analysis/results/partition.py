@@ -293,7 +293,7 @@ class Partition(Described, Documented):
         kmeans, change = FAMILIES["kmeans"], {**keywords, "start": self}
         choices = Choices(self.options if self.family == "kmeans" else of_table(self.options))
         return kmeans.derive(
-            self.space.table, choices.changed(change, kmeans.all_keywords), change, self.space
+            self.space.own_table, choices.changed(change, kmeans.all_keywords), change, self.space
         )
 
     def renumbered_like(self, other: "Partition") -> Self:

@@ -19,6 +19,7 @@ from clusterwidgets.data.encoding import levels_of
 from clusterwidgets.data.exclusion import kept_rows
 from clusterwidgets.data.keywords import Options, checked
 from clusterwidgets.data.standardize import means, variances
+from clusterwidgets.data.tidying import tidied
 
 _ID_NAME = re.compile(
     r"(?i:|unnamed: ?\d+|index|idx|row([ _.]?(n|no|num|number|names?))?|case(num)?|obs|no\.?|nr\.?|#|key|code"
@@ -47,6 +48,7 @@ def resolved_then(table: pd.DataFrame, given: Mapping[str, Any], metric: Any) ->
         "metric": metric,
         "label": label,
         "keep_totals": True,
+        "tidy": False if tidied(table, options)[1] else None,
         "types": {name: kind for name, kind in kinds.items() if kind not in ("output", "other")},
         "order": {
             name: levels_of(kept[name])

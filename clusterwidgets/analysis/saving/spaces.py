@@ -25,13 +25,14 @@ from clusterwidgets.data.case_weights import weight_column
 from clusterwidgets.data.frames import as_frame
 from clusterwidgets.data.keywords import checked
 from clusterwidgets.data.messages import counted, listed, quoted
-from clusterwidgets.data.originals.original import KEY, Keepsake, quick_to_copy
+from clusterwidgets.data.originals.original import KEY, MISSING_CODES, SETTLED, Keepsake, quick_to_copy
 from clusterwidgets.data.places import REFERENCE_SYSTEMS
+from clusterwidgets.data.reading.options import READING
 from clusterwidgets.data.vectors import abridged, unabridged, with_parts_for
 from clusterwidgets.engine.arrays import Floats, Ints
 
 WITNESS_ROWS = 12
-KEPT_ATTRS = ("variable_labels", "value_labels", REFERENCE_SYSTEMS)
+KEPT_ATTRS = ("variable_labels", "value_labels", REFERENCE_SYSTEMS, MISSING_CODES)
 # Pins that hold only together.
 PINNED_WITH = {
     "columns": ["columns", "include", "ignore", "most_variable"],
@@ -90,8 +91,9 @@ class SavedSpace:
         of_columns = [self.attrs.get(key, {}) for key in KEPT_ATTRS]
         if not all(isinstance(each, dict) for each in [*of_columns, *of_columns[1].values()]):
             raise ValueError("its labels are not labels")
-        if self.attrs.keys() - {*KEPT_ATTRS, "weight", SAMPLED_FROM} or self.witness.rows.ndim != 1:
+        if self.attrs.keys() - {*KEPT_ATTRS, "weight", SAMPLED_FROM, SETTLED} or self.witness.rows.ndim != 1:
             raise ValueError("its table is not described as one")
+        checked(READING, self.attrs.get(SETTLED, {}))
         if self.original:
             require_fitting(self.original, self.table)
 
@@ -171,7 +173,7 @@ def saved_space(space: Space, given: Mapping[str, Any], annotations: bool) -> Sa
     function = space.options["metric"] if callable(space.options["metric"]) else None
     name = getattr(function, "__name__", type(function).__name__) if function else None
     options, resolved, witness = without_code(space.options), without_code(space.resolved), Witness.of(space)
-    whole = storable(abridged(space.table))
+    whole = storable(abridged(space.own_table))
     original = space.remembered("original", lambda: saved_original(whole)) if annotations else None
     for table in [whole] if annotations else [whole[_needed_columns(space)], whole]:
         fewer = for_columns(options, table.columns)
@@ -206,10 +208,10 @@ def _needed_columns(space: Space) -> list[Hashable]:
 def _attrs(table: pd.DataFrame) -> dict[str, Any]:
     """What is known of these columns, such as SPSS's labels, and whether the rows are a sample."""
     found = {key: table.attrs[key] for key in KEPT_ATTRS if isinstance(table.attrs.get(key), dict)}
-    attrs: dict[str, Any] = {
-        key: {n: v for n, v in each.items() if n in table or n in table.index.names}
-        for key, each in found.items()
-    }
+    held = {*table.columns, *table.index.names}
+    attrs: dict[str, Any] = {key: {n: v for n, v in each.items() if n in held} for key, each in found.items()}
+    if settled := table.attrs.get(SETTLED):
+        attrs[SETTLED] = settled | {"text": [name for name in settled.get("text", ()) if name in held]}
     return attrs | {
         key: table.attrs[key] for key in ("weight", SAMPLED_FROM) if np.isscalar(table.attrs.get(key))
     }

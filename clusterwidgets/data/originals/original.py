@@ -7,7 +7,10 @@ from typing import Any, Literal
 import pandas as pd
 
 KEY = "original"
-LABELS = ("variable_labels", "value_labels")
+# What holds for new rows too: some keywords of the reading; and by column, what stood for no value. There
+# a text is a code that the user gave, and a pair is the first and last of those that the file declared.
+SETTLED, MISSING_CODES = "reading", "missing_codes"
+BY_COLUMN = ("variable_labels", "value_labels", MISSING_CODES)
 # What a column with no heading is called.
 UNNAMED = "Unnamed: "
 UNNAMED_FIRST = f"{UNNAMED}0"
@@ -89,7 +92,7 @@ class _ByColumn(dict):
 
 
 def quick_to_copy(attrs: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
-    return {key: _ByColumn(entry) if key in LABELS else entry for key, entry in attrs.items()}
+    return {key: _ByColumn(entry) if key in BY_COLUMN else entry for key, entry in attrs.items()}
 
 
 def file_name(table: pd.DataFrame) -> str:

@@ -11,7 +11,14 @@ from pandas.api import types as dtypes
 
 from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.keywords import spelled_out
-from clusterwidgets.data.originals.original import KEY, Keepsake, Reading, quick_to_copy
+from clusterwidgets.data.originals.original import (
+    KEY,
+    MISSING_CODES,
+    SETTLED,
+    Keepsake,
+    Reading,
+    quick_to_copy,
+)
 from clusterwidgets.data.reading.options import EVERY, NO_ROWS, Doubt, Options, ReadingOptions
 from clusterwidgets.data.reading.row_names import with_row_names
 from clusterwidgets.data.reading.source import content_of, name_of, set_aside
@@ -65,13 +72,20 @@ def read_with(source: Any, options: Options, name: str = "") -> pd.DataFrame:
 
 def _checked(content: bytes | str, options: Options) -> Reading:
     table, as_written = _read(content, options)
-    table.attrs = quick_to_copy(table.attrs)
-    require_columns(table, options.text, "text")
+    codes = table.attrs.get(MISSING_CODES, {}) | {
+        name: [*table.attrs.get(MISSING_CODES, {}).get(name, ()), *words]
+        for name in table.columns
+        if (words := options.missing_words(name))
+    }
+    settled = {key: found for key, found in ((MISSING_CODES, codes), (SETTLED, options.settled)) if found}
+    table.attrs = quick_to_copy(table.attrs | settled)
+    # A file to score need not have every column that the clustered one kept as text.
+    require_columns(table, () if options.keeps_strays else options.text, "text")
     require_columns(table, (name for name in options.codes if name is not EVERY), "na_values")
     if not len(table):
         raise ValueError(NO_ROWS)
     for name in options.text:
-        if not dtypes.is_string_dtype(table[name].dtype):
+        if name in table and not dtypes.is_string_dtype(table[name].dtype):
             table[name] = table[name].convert_dtypes().astype("string")
     return table, as_written
 

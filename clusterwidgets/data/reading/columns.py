@@ -23,7 +23,6 @@ from clusterwidgets.data.reading.survey import decimal_marks
 from clusterwidgets.data.reading.totals import rows_but_totals
 
 FEW_COLUMNS = 50
-FEW_CATEGORIES = 100
 
 
 class Typed(NamedTuple):
@@ -123,8 +122,6 @@ def _other_columns(columns: dict[int, Column], body: Grid, options: Options) -> 
             body.notes.append(f"The numbers in {quoted(column.name)} are all in {measured[1]}.")
             continue
         typed[column.name] = cells.to_pandas() if column.name in kept else _typed(column, cells)
-        if not pd.api.types.is_bool_dtype(typed[column.name].dtype):
-            _warn_of_lookalikes(column.name, cells, body)
     return typed
 
 
@@ -158,20 +155,6 @@ def _categories(cells: pa.ChunkedArray, listed_levels: list[str]) -> pd.Series:
     if numbers.hasnans or not numbers.is_unique:
         return pd.Series(pd.Categorical.from_codes(codes, levels))
     return pd.Series(pd.Categorical.from_codes(codes, numbers).reorder_categories(sorted(numbers)))
-
-
-def _warn_of_lookalikes(name: str, cells: pa.ChunkedArray, body: Grid) -> None:
-    categories = cells.unique().drop_null()
-    seen: dict[str, str] = {}
-    for text in categories.to_pylist() if len(categories) <= FEW_CATEGORIES else ():
-        key = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
-        # In codes of a letter or two, case can carry meaning.
-        if len(key) > 2 and seen.setdefault(key, text) != text:
-            body.warn(
-                f"Column {quoted(name)} holds both {seen[key]!r} and {text!r}, which count as "
-                "different categories. If they are one, spell them alike."
-            )
-            return
 
 
 def _composed(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 
+from clusterwidgets.data.originals.original import MISSING_CODES
 from clusterwidgets.data.reading.codes import as_numbers, doubt_bare_codes
 from clusterwidgets.data.reading.levels import Variable, whole_if_possible, with_roles
 from clusterwidgets.data.reading.options import NAME_ENCODING, Options, require_few_enough_cells
@@ -42,7 +43,7 @@ def labelled_table(
     """`in_time` gives a variable's dates or durations, if its format says that it holds those."""
     notes = doubt_bare_codes(table.items(), options)
     columns: dict[str, Any] = {}
-    variables = {}
+    variables, missing = {}, {}
     for name, (_, values) in zip(declared.column_names, table.items(), strict=True):
         words, is_text = options.missing_words(name), declared.readstat_variable_types[name] == "string"
         codes = ["", *words] if is_text else list(as_numbers(words).values())
@@ -64,6 +65,9 @@ def labelled_table(
             and code not in codes
             and not any(span["lo"] <= code <= span["hi"] for span in ranges)
         }
+        unlabelled = declared.variable_value_labels.get(name, {}).items() - labels.items()
+        spans = [[span["lo"], span["hi"]] for span in ranges] + sorted([text, text] for _, text in unlabelled)
+        missing |= {name: spans} if spans else {}
         columns[name] = cells
         variables[name] = Variable(cells, declared.variable_measure.get(name, "unknown"), labels)
 
@@ -73,6 +77,7 @@ def labelled_table(
         "notes": notes,
         "variable_labels": {name: label for name, label in declared.column_names_to_labels.items() if label},
         "value_labels": {name: variable.labels for name, variable in variables.items() if variable.labels},
+        **({MISSING_CODES: missing} if missing else {}),
         **({} if weight is None else {"weight": weight}),
     }
     return table

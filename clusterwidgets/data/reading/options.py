@@ -48,6 +48,8 @@ ENCODINGS = {
 NAME_ENCODING = Remedy("Name the file's encoding", encoding=...)
 # Among the codes for no value, the key of those that hold in every column.
 EVERY = None
+# What is said of the clustered file's cells holds for the next file too.
+CARRIED = ("loose", "text", "value_labels", "decimal", "dates")
 
 _SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", " ": "Spaces", "|": "Vertical bars"}
 _DATES = [Option("dmy", "Day first"), Option("mdy", "Month first"), Option("iso", "Only 2024-01-31")]
@@ -124,6 +126,7 @@ class Options(SimpleNamespace):
         options = checked(READING, given)
         super().__init__(**{**options.defaults, "text": [], **options}, asks=asks, keeps_strays=keeps_strays)
         self.codes = codes_by_column(self.na_values)
+        self.settled = {name: options[name] for name in CARRIED if name in options}
 
     @property
     def all_missing_words(self) -> list[str]:

@@ -18,6 +18,7 @@ from clusterwidgets.analysis.methods.twostep.variables import Coding, fit_coding
 from clusterwidgets.analysis.results.assignment import row_blocks
 from clusterwidgets.analysis.results.lazy import as_task
 from clusterwidgets.data.keywords import Options
+from clusterwidgets.data.new_rows import read_codes
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks
@@ -135,7 +136,8 @@ class Survey:
             coding = replace(coding, shifts=shifts, divisors=coding.divisors * np.sqrt(variances))
             variances, spans = np.ones_like(variances), spans / np.sqrt(variances)
         levels = {
-            name: [*dict.fromkeys(known) | self.levels.get(name, {})] for name, known in steps.levels.items()
+            name: read_codes(pd.Series([*self.levels.get(name, {})], dtype=object), known, {}, False)[1]
+            for name, known in steps.levels.items()
         }
         sizes = np.array([len(levels[name]) for name in coding.categorical], np.intp)
         layout = Layout(variances, sizes, layout.euclidean)

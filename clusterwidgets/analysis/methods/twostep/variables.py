@@ -14,14 +14,14 @@ from clusterwidgets.analysis.results.assignment import row_blocks
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.keywords import Options
 from clusterwidgets.data.kinds import CATEGORY_KINDS
-from clusterwidgets.data.new_rows import UNSEEN, Faults
+from clusterwidgets.data.new_rows import UNSEEN, Faults, read_codes
 from clusterwidgets.data.places import place_columns
 from clusterwidgets.data.preparation import Preparation
 from clusterwidgets.data.presence import Codes
 from clusterwidgets.data.refusals import Conflict, Remedy
 from clusterwidgets.data.roles import roles_of
-from clusterwidgets.data.scales import is_non_answer
 from clusterwidgets.data.standardize import NONE, Scaling, are_constant, means, ranges, variances
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.data.variables import chosen_columns, natural_family, of_kind, without
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.twostep.features import Layout
@@ -31,7 +31,7 @@ def settled_options(data: Any, given: Options) -> dict[str, Any]:
     """The variables that TwoStep takes. Rows are compared by Gower's measure if some are categorical."""
     if given["missing"] == "pairwise":
         raise needs_complete_rows("TwoStep")
-    table, options = as_frame(data), of_table(given)
+    table, options = tidied(as_frame(data), given)[0], of_table(given)
     kinds, columns = roles_of(table, options).open_kinds, chosen_columns(table, options)
     kinds = dict(
         without({name: kinds[name] for name in columns} if columns else kinds, options.get("ignore", ()))
@@ -99,8 +99,7 @@ class Coding:
         levels = {}
         for name in self.categorical:
             known, is_scale = self.preparation.levels[name], name in self.preparation.recipe.orders
-            found = frame[name].dropna().unique().tolist()
-            new = (each for each in found if each not in known and not (is_scale and is_non_answer(each)))
+            new = iter(read_codes(frame[name], known, {}, is_scale)[1][len(known) :])
             levels[name] = [next(new, each) if isinstance(each, Unseen) else each for each in known]
         return self._with_levels(levels)
 

@@ -133,6 +133,7 @@ def _coding(root: Any, missing: str, euclidean: bool) -> Coding:
         levels=levels,
         unordered=categorical,
         flagged=[],
+        missing_codes=each_with("missing"),
         derivation=Derivation(each_with("per"), each_with("plus"), transforms),
         weights=None,
         fill=np.hstack([_numbers(each, "fill") for each in elements.values()])

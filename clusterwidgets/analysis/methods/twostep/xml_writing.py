@@ -63,6 +63,7 @@ def _write_coding(variables: Element, coding: Coding) -> None:
             transform=transform and write_scalar(transform)["transform"],
             fill=None if steps.fill is None else steps.fill[position],
             scale=name in steps.recipe.orders or None,
+            missing=np.fromiter(codes, object) if (codes := steps.missing_codes.get(name)) else None,
             shift=shift,
             divisor=divisor,
         )
