@@ -54,7 +54,7 @@ def _labelled(
             "Only a sample of this table is in memory. Assign labels to it, and let Dask write it."
         )
     labels = partition.labels
-    table = pd.DataFrame(index=space.index) if space.of_columns else without_parts(space.table)
+    table = pd.DataFrame(index=space.index) if space.of_columns else without_parts(space.own_table)
     if space.of_columns and table.index.name is None:
         table = table.rename_axis("variable")
     titles = _titles(labels, names)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.kinds import CATEGORY_KINDS, VARIABLE_KINDS
+from clusterwidgets.data.new_rows import read_codes
 from clusterwidgets.data.originals.matching import original_of
 from clusterwidgets.data.originals.original import Original, bare
 from clusterwidgets.data.reading.row_names import naming_column
@@ -85,8 +86,8 @@ def _codes(columns: dict[Hashable, pd.Series], space: Space) -> dict[Hashable, p
         is_known |= len(levels) > 2 and scale_of(frozenset(levels)) == tuple(levels)
         is_worded = any(isinstance(level, str) for level in levels)
         if name in columns and heading not in columns and is_worded and not is_known:
-            codes = pd.Index(levels).get_indexer(pd.Index(columns[name])) + 1
-            found[heading] = pd.Series(codes, dtype="Int64").mask(codes == 0)
+            codes = pd.Series(read_codes(columns[name], levels, {}, True)[0])
+            found[heading] = codes.mask(codes > len(levels)).astype("Int64")
     return found
 
 
