@@ -1,4 +1,4 @@
-"""Columns that repeat a variable in other units or roundings, as saved z-scores do."""
+"""Columns that follow from the variables, as saved z-scores, a logarithm or a total do."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,10 @@ SUSPECT = 0.8
 # Rounding and a second measurement fall short of 1.
 NEAR_DUPLICATE = 0.95
 SAME = 0.99999
+# With fewer steps than this and than its variable, a column may be a class that the variable tells apart.
+FEWEST_STEPS = 6
+# The share of a sum's variance that rounding may leave unexplained. Of more terms, only the total is tried.
+ROUNDING, MOST_TERMS = 0.002, 100
 
 
 def _unit_columns(x: Floats) -> Floats:
@@ -25,7 +29,7 @@ def _unit_columns(x: Floats) -> Floats:
 
 
 def copies_among(columns: Floats, variables: Floats, are_codes: Sequence[bool]) -> np.ndarray:
-    """Which columns correlate almost perfectly with one of the variables or, if codes, perfectly."""
+    """Which columns correlate almost perfectly with a variable (if codes, perfectly), or follow from them."""
     found = np.zeros(columns.shape[1], bool)
     if not (columns.size and variables.size):
         return found
@@ -38,4 +42,47 @@ def copies_among(columns: Floats, variables: Floats, are_codes: Sequence[bool]) 
             a, b = _unit_columns(pair[np.isfinite(pair).all(axis=1)]).T
             least = SAME if are_codes[part.start + place] else NEAR_DUPLICATE
             found[part.start + place] = len(a) >= FEWEST_ROWS and abs(a @ b) > least
+    return (
+        found | _functions_among(columns[some], variables[some]) | _sums_among(columns[some], variables[some])
+    )
+
+
+def _functions_among(columns: Floats, variables: Floats) -> np.ndarray:
+    """Which columns only rise, or only fall, with one of the variables."""
+    found = np.zeros(columns.shape[1], bool)
+    ranks = _unit_columns(_ranks(variables))
+    for part in blocks(len(found), 500):
+        closeness = np.abs(_unit_columns(_ranks(columns[:, part])).T @ ranks)
+        for place in np.flatnonzero(closeness.max(axis=1) > SUSPECT):
+            pair = np.column_stack([variables[:, closeness[place].argmax()], columns[:, part.start + place]])
+            pair = pair[np.isfinite(pair).all(axis=1)]
+            across, up = np.diff(np.unique(pair, axis=0), axis=0).T
+            is_monotone = len(pair) >= FEWEST_ROWS and across.all() and ((up >= 0).all() or (up <= 0).all())
+            found[part.start + place] = (
+                is_monotone and np.count_nonzero(up) >= min(len(up), FEWEST_STEPS - 1) > 0
+            )
     return found
+
+
+def _sums_among(columns: Floats, variables: Floats) -> np.ndarray:
+    """Which columns are a weighted sum of the variables."""
+    if variables.shape[1] > min(MOST_TERMS, len(variables) - FEWEST_ROWS):
+        variables = variables.sum(axis=1, keepdims=True)
+    found = np.zeros(columns.shape[1], bool)
+    filled = np.isfinite(columns) & np.isfinite(variables).all(axis=1, keepdims=True)
+    alike: dict[bytes, list[int]] = {}
+    for place, rows in enumerate(filled.T):
+        alike.setdefault(rows.tobytes(), []).append(place)
+    for places in alike.values():
+        rows = filled[:, places[0]]
+        if (spare := rows.sum() - variables.shape[1]) >= FEWEST_ROWS:
+            terms, sums = _unit_columns(variables[rows]), _unit_columns(columns[np.ix_(rows, places)])
+            rest = ((sums - terms @ np.linalg.lstsq(terms, sums, rcond=None)[0]) ** 2).sum(axis=0)
+            found[places] = sums.any(axis=0) & (rest < ROUNDING * spare / rows.sum())
+    return found
+
+
+def _ranks(x: Floats) -> Floats:
+    """Equal values share the lowest."""
+    ranks = [np.searchsorted(np.sort(column), column) for column in x.T]
+    return np.where(np.isnan(x), np.nan, np.transpose(ranks))

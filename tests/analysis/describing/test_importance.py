@@ -90,3 +90,25 @@ def test_a_perfect_and_a_constant_variable():
     found = cw.hierarchical(table, columns=["x"]).cut(2).importance("all")
     assert_allclose(found["importance"], [1, 1, np.nan])
     assert found.loc["side", "statistic"] == np.inf
+
+
+@pytest.mark.parametrize("rows", [40, 3000])
+def test_a_column_that_follows_from_the_variables_validates_nothing(rows):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(1, 6, (rows, 4)), columns=[*"abcd"]).assign(
+        x=random.lognormal(0, 2, rows)
+    )
+    derived = {
+        "log": np.log(table["x"]).round(2),
+        "inverse": table["a"] ** -3.0,
+        "total": table[[*"abc"]].sum(axis=1).mask(table.index == 3),
+        "mean": table[[*"abd"]].mean(axis=1).round(2),
+    }
+    others = {
+        "related": derived["total"] + random.normal(0, 1, rows),
+        "parted": (table["x"] > 1) * 1.0,
+        "constant": 1.0,
+    }
+    part = cw.kmeans(table.assign(**derived, **others), 3, columns=[*table])
+    assert sorted(part.anova("annotations").index) == sorted(others)
+    assert not any(part.crosstab(name).validates for name in derived)
