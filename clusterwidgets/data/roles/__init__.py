@@ -13,7 +13,8 @@ from clusterwidgets.data.frames import require_columns
 from clusterwidgets.data.kinds import CATEGORY_KINDS, declared_kinds, stored_kinds
 from clusterwidgets.data.places import holds_shapes
 from clusterwidgets.data.roles.answers import Orders, known_order, scales_among, yes_or_no_among_ratings
-from clusterwidgets.data.roles.evidence import DISTINCT_SHARE, Column, Company
+from clusterwidgets.data.roles.evidence import DISTINCT_SHARE, FIRST_ROWS, Column, Company
+from clusterwidgets.data.roles.names import hinting_at_a_role
 from clusterwidgets.data.roles.scores import scores_among
 from clusterwidgets.data.roles.texts import text_among
 from clusterwidgets.data.roles.totals import Ints, total_rows
@@ -21,8 +22,8 @@ from clusterwidgets.data.roles.verdicts import Verdict, doubt_about, verdict_on
 from clusterwidgets.data.variables import Kinds, named_columns, of_kind, without
 from clusterwidgets.data.vectors import parts_among
 
-# In a table of more numeric columns than `WIDE`, only those at its ends can be annotations. The names of
-# the rest, such as genes or words, mean something else.
+# In a table of more numeric columns than `WIDE`, only those at its ends, or with a telling name, can be
+# annotations.
 WIDE, AT_EACH_END = 300, 20
 # Categories are clustered on if they outnumber the numbers, and those without an order are this share of all.
 NOMINAL_SHARE = 0.4
@@ -162,9 +163,14 @@ def _company(frame: pd.DataFrame, stored: Kinds, declared: Kinds) -> Company:
         # A bare array is clustered as it is given.
         stored = {name: stored[name] for name, kind in declared.items() if kind == "identifier"}
     elif len(numeric) > WIDE:
-        stored = without(
-            stored, (name for name in numeric[AT_EACH_END:-AT_EACH_END] if declared.get(name) != "identifier")
-        )
+        middle = numeric[AT_EACH_END:-AT_EACH_END]
+        judged = {*of_kind(declared, "identifier"), *frame.attrs.get("roles", ())}
+        if hinting := hinting_at_a_role(middle):
+            # Where most cells are 0, the columns count words, and "class" is one of those.
+            some = frame[middle[:: len(middle) // AT_EACH_END]].iloc[:FIRST_ROWS]
+            counts_words = (some == 0).mean(axis=None) > 0.5
+            judged.update(name for name in hinting if not (counts_words and (frame[name] == 0).mean() > 0.5))
+        stored = without(stored, set(middle) - judged)
     # pandas copies a table's metadata into each column that is taken from it.
     bare = frame.copy(deep=False) if frame.attrs else frame
     bare.attrs = {}

@@ -4,6 +4,8 @@ A name never decides alone: `verdicts.py` asks whether the values bear it out.
 """
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -87,6 +89,42 @@ _GLUED = re.compile(
 _WORD_IN_ID = re.compile(r".*(([aouv]|ac|lip|hum|[bdg]r|[av]al|sol|rap|rig|b|k|m)id|[aeiourg]n(o|um))")
 _SPSS_RESULT = re.compile(r"(qcl|clu \d+|tsc) \d+")
 _OUR_RESULT = re.compile(r"cluster( (name|silhouette|distance|far|remoteness|problem))?( \d+)?")
+
+
+_HINTS = _SUBJECTS | _CATEGORIES | _IDS | _CODES | _SYSTEMS | _NUMBERS | _CLASSES | _CLUSTERS | _DATES
+_HINTS |= _THINGS | {*_PARTS, "index", "unnamed", "qcl", "clu", "tsc"}
+_ENDINGS = (
+    "id",
+    "no",
+    "num",
+    "number",
+    "nr",
+    "nummer",
+    "key",
+    "code",
+    "year",
+    "jahr",
+    "date",
+    "class",
+    "label",
+)
+_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() or byte == 0 else 32 for byte in range(256))
+# A word in more names than this heads a series of measurements, as in day_1, day_2, ...
+MOST_ALIKE = 40
+
+
+def hinting_at_a_role(names: list[Hashable]) -> list[Hashable]:
+    """A quick look at thousands of names, for those that are worth reading."""
+    plain = unicodedata.normalize("NFKD", "\0".join(map(str, names))).encode("ascii", "ignore")
+    text = plain.translate(_ONLY_LETTERS).lower().decode().replace("\0", " \0 ")
+    counts = Counter(text.split())
+    hints = {
+        word
+        for word, count in counts.items()
+        if count <= MOST_ALIKE and (word in _HINTS or word.endswith(_ENDINGS))
+    }
+    each = zip(names, text.split("\0") if hints else (), strict=False)
+    return [name for name, words in each if not hints.isdisjoint(words.split())]
 
 
 @dataclass(frozen=True)

@@ -335,3 +335,19 @@ def test_r_takes_logical_columns_for_asymmetric_and_the_rest_as_stored():
         table[list("uvw")], metric="gower", convention="r", types=dict.fromkeys("uvw", "binary")
     )
     assert np.allclose(symmetric, one / 3)
+
+
+@pytest.mark.parametrize("mean", [0.2, 20])
+def test_a_telling_name_is_judged_anywhere_in_a_wide_table(mean):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.poisson(mean, (60, 400))).add_prefix("day_")
+    aside = {
+        "PatientID": random.permutation(60),
+        "Año": random.integers(2001, 2020, 60),
+        "class": [1, 2, 3] * 20,
+    }
+    genes = {name: random.poisson(mean, 60) for name in ("ID1", "CD4", "BID", "ARID1A")}
+    words = {name: random.poisson(mean, 60) for name in ("label", "year", "type") if mean < 1}
+    for name, cells in (aside | genes | words).items():
+        table.insert(200, name, cells)
+    assert set(table).difference(cw.kmeans(table, 2).variables) == set(aside)
