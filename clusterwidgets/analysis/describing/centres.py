@@ -5,9 +5,10 @@ from numbers import Real
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.describing.features import Clusters
+from clusterwidgets.analysis.describing.features import Clusters, central_places
+from clusterwidgets.analysis.inputs.places import as_in_table
 from clusterwidgets.data.cluster_names import cluster_index
-from clusterwidgets.engine.arrays import Floats, Ints
+from clusterwidgets.engine.arrays import Ints
 from clusterwidgets.engine.validity.squares import cluster_means
 
 
@@ -16,7 +17,7 @@ def centres_of(part: Clusters) -> pd.DataFrame:
         raise ValueError("Clusters made from precomputed distances have no variables, so no centres.")
     space = part.space
     if space.on_globe:
-        return pd.DataFrame(_central_places(part), cluster_index(part), space.variables)
+        return pd.DataFrame(as_in_table(space, central_places(part)), cluster_index(part), space.variables)
     means = cluster_means(space.values, part.members, part.k, space.case_weights)
     centres = pd.DataFrame(means, cluster_index(part), space.variables)
     for name, levels in space.levels.items():
@@ -28,16 +29,6 @@ def centres_of(part: Clusters) -> pd.DataFrame:
         elif not ordinal:
             centres[name] = pd.Categorical.from_codes(_commonest(part, codes) - 1, pd.Index(levels))
     return centres
-
-
-def _central_places(part: Clusters) -> Floats:
-    """With longitudes counted as the table counts them."""
-    space = part.space
-    assert space.measuring is not None
-    places = space.measuring.centres(space.values, part.members, part.k, space.case_weights)
-    if space.table[space.variables[1]].iloc[space.rows].max() > 180:
-        places[:, 1] %= 360
-    return places
 
 
 def _commonest(part: Clusters, codes: Ints) -> Ints:

@@ -170,7 +170,7 @@ class Described:
             >>> cw.kmeans(cw.datasets.iris(), 3).anova()["F"].round().tolist()
             [219.0, 80.0, 861.0, 526.0]
         """
-        return anova_table(features_of(self.space, on, data), groups_of(self))
+        return anova_table(self.profile(on, data).features, groups_of(self))
 
     def importance(self, on: On = None, data: Any = None, *, by_cluster: bool = False) -> pd.DataFrame:
         """How well each variable tells the clusters apart, from 0 to 1 for the best.
@@ -191,7 +191,7 @@ class Described:
             >>> cw.kmeans(cw.datasets.iris(), 3).importance()["importance"].idxmax()
             'Petal.Length'
         """
-        features, groups = self._as_tested(features_of(self.space, on, data)), groups_of(self)
+        features, groups = self._as_tested(self.profile(on, data).features), groups_of(self)
         if by_cluster:
             return importance_by_cluster(features, groups, cluster_index(self))
         return importance_table(features, groups)

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from clusterwidgets.analysis.inputs.places import wrapped
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.cluster_names import Named
 from clusterwidgets.data.encoding import encode, levels_of
@@ -96,6 +97,24 @@ def groups_of(part: Clusters) -> Groups:
     weights = part.space.case_weights
     counts_cases = weights is None or part.space.convention == "spss" or part.space.options["frequencies"]
     return Groups(part.members, part.k, weights, counts_cases)
+
+
+def central_places(part: Clusters) -> Floats:
+    space = part.space
+    assert space.measuring is not None
+    return space.measuring.centres(space.values, part.members, part.k, space.case_weights)
+
+
+def with_whole_clusters(features: Features, part: Clusters) -> Features:
+    """Longitudes are counted around each cluster's centre, so that the map's edge parts none."""
+    space = part.space
+    if not (space.on_globe and space.variables[1] in features.names):
+        return features
+    least = 0 if space.values[:, 1].max() > 180 else -180
+    middles = np.append(np.nan, wrapped(central_places(part)[:, 1], least))
+    values, columns = features.values.copy(), names_among(features.names, space.variables[1:])
+    values[:, columns] = wrapped(values[:, columns], middles[part.members, None] - 180)
+    return replace(features, values=values)
 
 
 def features_of(space: Space, on: On = None, data: Any = None) -> Features:

@@ -8,7 +8,7 @@ from textwrap import shorten
 import numpy as np
 import pandas as pd
 
-from clusterwidgets.analysis.describing.features import Clusters, Features, groups_of
+from clusterwidgets.analysis.describing.features import Clusters, Features, groups_of, with_whole_clusters
 from clusterwidgets.analysis.describing.summary import Summary, contrast, in_words, shares_of, summarise
 from clusterwidgets.analysis.describing.texts import distinctive_words, typical_texts
 from clusterwidgets.data.cluster_names import cluster_index
@@ -35,7 +35,11 @@ class Profile:
     """
 
     def __init__(self, part: Clusters, features: Features) -> None:
-        self.space, self.features, self.groups = part.space, features, groups_of(part)
+        self.space, self.features, self.groups = (
+            part.space,
+            with_whole_clusters(features, part),
+            groups_of(part),
+        )
         self._clusters = cluster_index(part)
         self.is_of_texts = self.space.texts is not None and self.space.variables[0] in features.names
 

@@ -1,7 +1,7 @@
 """From a table and its keywords to a `Space`."""
 
 import copyreg
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -42,11 +42,11 @@ TREE_COLUMNS = ["place in leaf order", "merge with the next leaf", "height of th
 
 
 def build_space(
-    data: Any, given: Mapping[str, Any], allow_undefined: bool = False, default_metric: str | None = None
+    data: Any, given: Mapping[str, Any], allow_undefined: bool = False, measures: Sequence[str] = ()
 ) -> Space:
     """An undefined distance is an error when it is met, unless it is allowed, as NaN.
 
-    `default_metric` is a method's own, which overrules the table's.
+    `measures` are the only ones that a method takes. Its default comes first, and overrules the table's.
     """
     options = checked(TABLE, given)
     if is_precomputed(options):
@@ -71,8 +71,8 @@ def build_space(
     kept = kept_rows(options.get("exclude"), names, table.index, totals)
     wanted, wanted_names = (table, names) if len(kept) == len(table) else (table.iloc[kept], names[kept])
     measure, ignored = measure_of(wanted, roles, options)
-    if "metric" not in options and default_metric not in (None, measure.name):
-        options["metric"] = default_metric
+    if "metric" not in options and measures and measure.name != measures[0]:
+        options["metric"] = measures[0]
         measure, ignored = measure_of(wanted, roles, options)
     if options["convention"] == "r" and measure.name.startswith("gower"):
         roles = roles.as_in_r(table, options)
@@ -90,8 +90,8 @@ def build_space(
         usable = usable_columns(wanted, kinds, recipe.takes, recipe.codes)
         raise _without_unfit(unfit, usable, options) from None
     if pair := default_places(wanted, prepared, options):
-        if default_metric:
-            options["metric"] = default_metric
+        if measures and GREAT_CIRCLE.name not in measures:
+            options["metric"] = measures[0]
         else:
             measure, prepared = GREAT_CIRCLE, as_places(wanted, wanted_names, kinds, prepared, pair)
     prepared = replace(unbroken(prepared) if measure.on_globe else prepared, rows=kept[prepared.rows])

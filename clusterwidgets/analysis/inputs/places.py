@@ -12,12 +12,14 @@ from clusterwidgets.data.keywords import Options
 from clusterwidgets.data.messages import listed, quoted
 from clusterwidgets.data.places import are_degrees, may_be_sizes, place_columns
 from clusterwidgets.data.preparation import Prepared, Recipe, prepare
-from clusterwidgets.data.refusals import DROP_ROWS, Conflict, Remedy
+from clusterwidgets.data.refusals import DROP_ROWS, Conflict, Refusal, Remedy
 from clusterwidgets.data.standardize import NONE
 from clusterwidgets.data.variables import Kinds, named_columns
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.measures.sphere import IN_DEGREES
 
+# A flat map misleads where places come this near its two edges, or lie far round a pole.
+WIDEST_MAP, POLAR_LATITUDE, WIDEST_AT_POLE = 330, 75, 90
 # To give one of these is to choose the measure, or to treat the degrees as plain numbers.
 _NOT_AS_PLACES = (
     "metric convention of standardize standardize_by per shift transform most_variable weights components "
@@ -25,11 +27,13 @@ _NOT_AS_PLACES = (
 )
 
 
-def default_places(table: pd.DataFrame, prepared: Prepared, options: Options) -> list[Hashable] | None:
+def default_places(
+    table: pd.DataFrame, prepared: Prepared | Space, options: Options
+) -> list[Hashable] | None:
     """The latitude and longitude, if they are all that would be clustered on and nothing says otherwise."""
-    variables = prepared.preparation.variables
+    variables = prepared.preparation.variables if prepared.preparation else []
     asked = not set(options).isdisjoint(_NOT_AS_PLACES.split()) or options.get("missing", "drop") != "drop"
-    if asked or len(variables) > 2:
+    if asked or not 0 < len(variables) <= 2:
         return None
     constant = [name for name, why in prepared.left_out.items() if why == "constant"]
     pair = place_columns(table, [*variables, *constant])
@@ -92,7 +96,7 @@ def unbroken(prepared: Prepared) -> Prepared:
     if any(requirement.broken(places).any() for requirement in IN_DEGREES):
         return prepared
     given = places[:, 1]
-    narrowest = min(_wrapped(given, -180), _wrapped(given, 0), key=np.ptp)
+    narrowest = min(wrapped(given, -180), wrapped(given, 0), key=np.ptp)
     # Places that go all round the globe keep the table's own values.
     if np.ptp(narrowest) > np.ptp(given) - 10:
         return prepared
@@ -100,21 +104,28 @@ def unbroken(prepared: Prepared) -> Prepared:
     return replace(prepared, values=places, items=places)
 
 
+def as_in_table(space: Space, places: Floats) -> Floats:
+    """With longitudes counted as the table counts them."""
+    least = 0 if space.table[space.variables[1]].iloc[space.rows].max() > 180 else -180
+    return np.column_stack([places[:, 0], wrapped(places[:, 1], least)])
+
+
 def counted_like(longitudes: Floats, new: Floats) -> Floats:
-    return _wrapped(new, (longitudes.min() + longitudes.max()) / 2 - 180)
+    return wrapped(new, (longitudes.min() + longitudes.max()) / 2 - 180)
 
 
-def _wrapped(longitudes: Floats, least: float) -> Floats:
+def wrapped(longitudes: Floats, least: float | Floats) -> Floats:
     return longitudes + 360 * (longitudes < least) - 360 * (longitudes >= least + 360)
 
 
-def flat_map_notes(space: Space) -> list[str]:
-    """For a method that cannot measure on the globe, where that matters."""
-    flat = not (space.on_globe or space.of_columns)
-    pair = flat and len(space.variables) == 2 and place_columns(space.table, space.variables)
-    if not pair or not 180 < np.ptp(space.values[:, space.variables.index(pair[1])]) <= 360:
-        return []
-    return [
-        "Longitudes count as plain numbers here, as if the world were flat and ended at the map's edges. "
-        "Trees, k-medoids and the density methods can use great-circle distance."
-    ]
+def require_flat_enough(space: Space, options: Options, method: str) -> None:
+    """For a method that takes degrees as plain numbers, which does no harm within a region."""
+    if not (pair := default_places(space.table, space, options)):
+        return
+    latitudes, longitudes = space.table[pair].iloc[space.rows].dropna().to_numpy(float).T
+    if np.ptp(longitudes) > (WIDEST_AT_POLE if np.abs(latitudes).max() > POLAR_LATITUDE else WIDEST_MAP):
+        raise Refusal(
+            f"{method} needs a flat map, which would part places that lie across its edge or round a pole.",
+            Remedy("Use k-means, on the globe", method="kmeans"),
+            Remedy("Take the degrees as plain numbers", standardize="z"),
+        )

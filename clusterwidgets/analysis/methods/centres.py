@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clusterwidgets.analysis.inputs.places import as_in_table
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.assignment import new_items
 from clusterwidgets.data.frames import as_frame
@@ -20,6 +21,7 @@ from clusterwidgets.data.refusals import (
 )
 from clusterwidgets.data.writing import write_bytes
 from clusterwidgets.engine.arrays import Floats, Ints, Rows
+from clusterwidgets.engine.measures.sphere import places_above
 from clusterwidgets.engine.partitioning.kmeans import Cloud
 
 # Names the index of centres that are given as they are clustered, because no units lead back from there.
@@ -49,7 +51,7 @@ def _scale_of(space: Space) -> tuple[Floats | float, Floats | float] | None:
     assert steps is not None
     assert measuring is not None
     derived = steps.derivation.divisors or steps.derivation.transforms or steps.derivation.shifts
-    if derived or measuring.factors or steps.scaling.fitted is None or space.of_columns:
+    if derived or measuring.factors or steps.scaling.fitted is None or space.of_columns or space.on_globe:
         return None
     origin, unit = steps.scaling.fitted
     return origin, unit if measuring.stretch is None else unit / measuring.stretch
@@ -65,6 +67,8 @@ def _numbered_levels(space: Space) -> Iterator[tuple[int, Floats, Floats]]:
 def centres_table(space: Space, centres: Floats, index: pd.Index | None = None) -> pd.DataFrame:
     """Centres in original units; after a transform, a reduction or scaling by row, as they are clustered."""
     index = pd.RangeIndex(1, len(centres) + 1, name="cluster") if index is None else index
+    if space.on_globe:
+        return pd.DataFrame(as_in_table(space, places_above(centres)), index, space.variables)
     if (scale := _scale_of(space)) is None:
         marked = index.set_names([*index.names[:-1], AS_CLUSTERED])
         return pd.DataFrame(centres, marked, space.variables, copy=True)

@@ -8,6 +8,7 @@ from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.inputs.choices import Choices, giving_way, same
 from clusterwidgets.analysis.inputs.defaults import is_precomputed, measure_named, needs_complete_rows
 from clusterwidgets.analysis.inputs.keywords import TABLE, of_table, own
+from clusterwidgets.analysis.inputs.places import default_places, require_flat_enough
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.frames import is_dask_frame
 from clusterwidgets.data.keywords import (
@@ -81,6 +82,10 @@ class Family:
     def needs_variables(self) -> bool:
         return bool(self.measures) or "metric" in self.refuses
 
+    @property
+    def takes_places(self) -> bool:
+        return not self.needs_variables or "great_circle" in self.measures
+
     def __call__(self, data: Any, given: Mapping[str, Any]) -> Any:
         """A call, in which every keyword must apply."""
         options = checked(self.all_keywords, self.respell(given))
@@ -150,10 +155,13 @@ class Family:
         if earlier:
             built, wanted = dict(earlier.options), dict(settled)
             # A method with a measure of its own asks only that the space has it, by default or not.
-            if default and earlier.measure:
+            if default and earlier.measure and not default_places(earlier.table, earlier, settled):
                 built["metric"], wanted["metric"] = earlier.measure.name, wanted.get("metric", default)
-            earlier = earlier if same(built, wanted) else None
-        space = earlier or build_space(data, settled, default_metric=default)
+            is_fit = not earlier.on_globe or self.takes_places
+            earlier = earlier if is_fit and same(built, wanted) else None
+        space = earlier or build_space(data, settled, measures=self.measures)
+        if not self.takes_places:
+            require_flat_enough(space, options, self.label)
         if not self.takes_gaps and space.measuring and space.measuring.has_gaps:
             raise needs_complete_rows(self.label)
         return space

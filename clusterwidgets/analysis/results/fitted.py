@@ -8,7 +8,6 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 
 from clusterwidgets.analysis.inputs.choices import giving_way
-from clusterwidgets.analysis.inputs.places import flat_map_notes
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.analysis.results.family import FAMILIES, Family
 from clusterwidgets.analysis.results.partition import Partition
@@ -110,7 +109,7 @@ class FittedPartition(Partition, Generic[Model]):
 
     @property
     def notes(self) -> list[str]:
-        notes = [*self.space.describe_left_out(), *flat_map_notes(self.space)]
+        notes = self.space.describe_left_out()
         if self.space.case_weights is not None and not self.uses_case_weights:
             notes.append("This method finds its clusters without the case weights.")
         return notes

@@ -165,9 +165,9 @@ def test_the_explorer_joins_places_across_the_date_line(tmp_path):
     assert ex.partition.describe_method() == "Ward linkage, Great-circle distance in km"
     assert_allclose(ex.partition.profile().means["longitude"], [180, 100.1])
     assert ex.partition.discriminant().predict(DATE_LINE).tolist() == ex.labels.tolist()
-    ex.configure(method="twostep")
+    ex.configure(method="twostep", standardize="z")
     assert "z-scores" in ex.partition.describe_method()
-    ex.configure(method=None)
+    ex.configure(method=None, standardize="auto")
     assert ex.labels.tolist() == [1] * 6 + [2] * 3
 
 
@@ -229,15 +229,47 @@ def test_density_methods_count_in_kilometres_with_a_k_d_tree_too():
     assert_allclose(np.sort(found)[-3:], np.sort(expected)[-3:])
 
 
-def test_methods_of_means_keep_plain_numbers_and_say_so(tmp_path):
-    part = cw.kmeans(DATE_LINE, 3)
+def test_k_means_works_on_the_globe(tmp_path):
+    part = cw.kmeans(DATE_LINE, 2)
     part.save(tmp_path / "a.cw")
-    for each in (part, pickle.loads(pickle.dumps(part)), cw.load(tmp_path / "a.cw")):
-        assert each.describe_method().endswith("Euclidean distance, z-scores")
-        assert "Longitudes count as plain numbers" in each.notes[0]
-    assert not cw.kmeans(DATE_LINE[6:], 2).notes
-    assert not cw.kmedoids(DATE_LINE, 2).notes
+    points = in_space(DATE_LINE)
+    cost = sum(((some - some.mean(axis=0)) ** 2).sum() for some in (points[:6], points[6:]))
+    explored = cw.explore(DATE_LINE, method="mixture", k=2, metric="euclidean")
+    explored.configure(method="kmeans", metric=None)
+    refined = cw.hierarchical(DATE_LINE).cut(2).refine()
+    for each in (
+        part,
+        refined,
+        explored.partition,
+        pickle.loads(pickle.dumps(part)),
+        cw.load(tmp_path / "a.cw"),
+    ):
+        assert each.labels.tolist() == each.predict(DATE_LINE).tolist() == [1] * 6 + [2] * 3
+        assert_allclose([each.cost, each.wss], cost)
+        assert_allclose(each.final_centers.abs(), [[17.01, 180], [10.1, 100.1]], atol=0.01)
+        assert len(each.tables()) >= 5
+    assert cw.kmeans(DATE_LINE, start=part.final_centers).labels.equals(part.labels)
+    assert_allclose(cw.elbow(DATE_LINE, max_k=3).table["wss"][2], cost)
     assert cw.pca(DATE_LINE).loadings.shape == (2, 2)
+
+
+@pytest.mark.parametrize("method", ["mixture", "twostep"])
+def test_a_flat_map_is_refused_where_it_would_part_a_cluster(method):
+    polar = pd.DataFrame({"lat": np.linspace(86, 89, 9), "lon": np.linspace(-150, 150, 9)})
+    for places in (DATE_LINE, polar):
+        with pytest.raises(Refusal, match="flat map") as refusal:
+            cw.explore(places, method=method, k=2)
+        for remedy in refusal.value.remedies:
+            assert cw.explore(places, **{"method": method, "k": 2, **remedy.change}).k == 2
+    regional = DATE_LINE.assign(longitude=DATE_LINE["longitude"] % 360)
+    assert cw.explore(regional, method=method, k=2).labels.tolist() == [1] * 6 + [2] * 3
+
+
+def test_a_profile_keeps_a_cluster_whole_where_places_go_all_round():
+    places = pd.DataFrame({"lat": [0, 1] * 8, "lon": np.repeat([176, -178, -2, 4, 89, 91, -89, -91], 2)})
+    profile = cw.hierarchical(places).cut(4).profile()
+    assert_allclose(sorted(profile.means["lon"]), [-90, 1, 90, 179])
+    assert profile.sds["lon"].max() < 4
 
 
 def test_a_result_is_saved_and_loaded(tmp_path):

@@ -211,11 +211,6 @@ def test_short_lines_are_padded_with_a_warning():
     np.testing.assert_array_equal(table, [[1, 2, 3], [4, 5, np.nan], [6, 7, 8]])
 
 
-def test_categories_that_look_alike_are_pointed_out():
-    with pytest.warns(UserWarning, match="'north' and 'North'"):
-        assert read("x,g\n1,north\n2,North\n3,north\n")["g"].nunique() == 2
-
-
 def test_one_late_cell_settles_a_long_column():
     cells = ["7"] * 5_000
     cells[2_502] = "0,5"

@@ -309,5 +309,6 @@ KMEANS = Family(
     _fit,
     K | described(KMeansOptions),
     ("k-means", "k_means"),
-    **AROUND_MEANS,
+    measures=(*AROUND_MEANS["measures"], "great_circle"),
+    ignores=AROUND_MEANS["ignores"],
 )
