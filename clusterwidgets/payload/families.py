@@ -56,8 +56,11 @@ def iteration(scene: Scene, partition: Partition, step: int) -> dict[str, Any]:
     steps, found, coordinates = partition.model.steps[: step + 1], scene.components, scene.space.coordinates
     members, original = partition.members_at(step), partition.steps.loc[:step]
     components = []
-    if coordinates is not None and found.loadings is not None and steps.shape[2] == len(found.loadings):
-        components = [*((steps - coordinates.mean(axis=0)) @ found.loadings).reshape(len(original), -1).T]
+    axes = found.loadings
+    if coordinates is not None and scene.space.on_globe:
+        axes = np.linalg.lstsq(coordinates - coordinates.mean(axis=0), found.scores, rcond=None)[0]
+    if coordinates is not None and axes is not None and steps.shape[2] == len(axes):
+        components = [*((steps - coordinates.mean(axis=0)) @ axes).reshape(len(original), -1).T]
     names = [scene.space.variables[column] for column in scene.shown_variables]
     return {
         "step": step,
