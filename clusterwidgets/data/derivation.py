@@ -69,7 +69,12 @@ class Derivation:
         return values
 
     def replay(
-        self, values: Floats, variables: list[Hashable], frame: pd.DataFrame, faults: Faults
+        self,
+        values: Floats,
+        variables: list[Hashable],
+        frame: pd.DataFrame,
+        faults: Faults,
+        settled: dict[str, Any],
     ) -> Floats:
         """All three steps on new rows, of which one that cannot take a step stops no other."""
         if not (self.divisors or self.shifts or self.transforms):
@@ -77,7 +82,7 @@ class Derivation:
         values = values.copy()
         with np.errstate(all="ignore"):
             for divisor, columns in _positions(self.divisors, variables).items():
-                amounts = read_numbers(frame, [divisor], faults)
+                amounts = read_numbers(frame, [divisor], faults, settled)
                 faults.note_cells(amounts == 0, [divisor], "is 0 and so cannot divide")
                 values[:, columns] /= amounts
             values = self.shift(values, variables)

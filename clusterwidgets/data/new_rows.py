@@ -154,8 +154,11 @@ def read_numbers(
     plain = np.array([isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in chosen.dtypes], bool)
     values = np.empty(chosen.shape)
     values[:, slice(None) if plain.all() else plain] = chosen.loc[:, plain].to_numpy(float)
-    others = {columns[position]: chosen.iloc[:, position] for position in np.flatnonzero(~plain)}
-    read = numbers_in({name: each for name, each in others.items() if each.dtype.kind in "OU"}, settled)[0]
+    others = {columns[position]: chosen[columns[position]] for position in np.flatnonzero(~plain).tolist()}
+    read = numbers_in(
+        {name: each for name, each in others.items() if each.dtype.kind in "OU" and each.dtype != "category"},
+        settled,
+    )[0]
     for position, (name, column) in zip(np.flatnonzero(~plain), (others | read).items(), strict=True):
         column = as_coded(column, frame.attrs.get("value_labels", {}).get(name))
         if not pd.api.types.is_any_real_numeric_dtype(column):

@@ -152,7 +152,7 @@ class Preparation:
                 # A new category differs from all the others, but a new step has no place among them.
                 if name not in unordered:
                     faults.note(values[:, position] > len(known), f"{title(name)} {UNSEEN}")
-        derived = self.derivation.replay(values, variables, frame, faults)
+        derived = self.derivation.replay(values, variables, frame, faults, self.settled)
         faults.note(~placeable(np.isnan(values), self.recipe.missing), TOO_FEW_CELLS)
         # Any one value will do for a row that has no place, and this one needs no estimate.
         return (

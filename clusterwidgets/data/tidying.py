@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -17,7 +18,7 @@ from clusterwidgets.data.roles.verdicts import MOST_CATEGORIES
 FIRST_CELLS = 200
 MOST_SPELLINGS = 1000
 LONGEST_CODE = 16
-_NUMERAL = re.compile(r"\W{0,3}\d")
+_NUMERAL = re.compile(r"\W{0,9}\d[\d.,'’\s]*+([eE][-+]?\d+)?\D{0,14}")
 # Case tells apart codes of a letter or two, and of doubled letters: mm and Mm, AaBb and AABB, Aaa and AAA.
 _CODE = re.compile(
     r"(?!(no|s[ií]|ja|ok)$)([\W\d]*([^\W\d][\W\d]*){0,2}|((?P<twin>\w)(/?(?P=twin))+[\W\d]*)+)"
@@ -32,26 +33,24 @@ def tidied(table: pd.DataFrame, options: Mapping[str, Any]) -> tuple[pd.DataFram
         return table, {}
     plain, declared = bare(table), declared_kinds(table, options)
     spared = {options.get("label"), *table.attrs.get("value_labels", ())}
-    columns = {
+    columns: dict[Hashable, pd.Series] = {
         name: plain[name]
         for name, kind in zip(table.columns.tolist(), kinds, strict=True)
         if kind in worded and name not in spared
     }
     settled = table.attrs.get(SETTLED, {})
     kept = {*settled.get("text", ()), *(name for name, kind in declared.items() if kind != "numeric")}
-    numbers, marks = numbers_in({name: columns[name] for name in columns if name not in kept}, settled)
-    has_numbers = any(kind.kind in "iuf" for kind in set(kinds))
-    changed = {
-        name: column
-        for name, column in numbers.items()
-        # Beside real numbers, a few whole ones were made text so as to be categories.
-        if column.dtype.kind == "f"
-        or (column.dtype.kind == "i" and (not has_numbers or column.nunique() > MOST_CATEGORIES))
-    }
+    texts = {name: each for name, each in columns.items() if name not in kept and _may_hold_numbers(each)}
+    read, marks = numbers_in(texts, settled)
+    numbers = {name: each for name, each in read.items() if each.dtype.kind in "if" and each.count()}
+    changed = {name: each for name, each in numbers.items() if not _may_be_categories(each, columns[name])}
+    # Where no column holds real numbers, and some should, the whole table was read as text.
+    if changed and not any(kind.kind in "iuf" for kind in set(kinds)):
+        changed = numbers
     codes = [options.get("present"), options.get("absent")]
     for name, column in columns.items():
         named = [*(options.get("order") or {}).get(name, ()), *codes]
-        if name not in numbers and (spellings := _usual_spellings(column, named)):
+        if name not in changed and (spellings := _usual_spellings(column, named)):
             changed[name] = _respelled(column, spellings)
     result = with_cells(table, changed)
     if changed and "," in marks:
@@ -70,21 +69,27 @@ def numbers_in(
     columns: Mapping[Hashable, pd.Series], settled: Mapping[str, Any]
 ) -> tuple[dict[Hashable, pd.Series], set[str]]:
     """Those that hold numbers, read as a file's would be but with any word kept; and the decimal marks."""
-    if not (texts := {name: column for name, column in columns.items() if _may_hold_numbers(column)}):
+    if not columns:
         return {}, set()
     # It needs Arrow, which most scripts never load.
     from clusterwidgets.data.reading.stored_text import read_as_numbers
 
-    return read_as_numbers(texts, settled)
+    return read_as_numbers(columns, settled)
 
 
 def _may_hold_numbers(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return False
     some = np.asarray(column.array[:: max(len(column) // FIRST_CELLS, 1)], object).tolist()
-    return any(isinstance(cell, float | int) and cell == cell for cell in some) or any(
-        _NUMERAL.match(cell) for cell in {cell for cell in some if isinstance(cell, str)}
-    )
+    counts = Counter(str(cell) for cell in some if isinstance(cell, str | float | int) and cell == cell)
+    numerals = [count for text, count in counts.items() if _NUMERAL.fullmatch(text)]
+    return bool(numerals) and (2 * len(numerals) >= len(counts) or 2 * sum(numerals) >= counts.total())
+
+
+def _may_be_categories(numbers: pd.Series, texts: pd.Series) -> bool:
+    """A few whole numbers, with no "?" among them to explain the text, are what `astype(str)` makes."""
+    is_few = numbers.nunique() <= MOST_CATEGORIES and not (numbers % 1).any()
+    return is_few and numbers.count() == texts.count()
 
 
 @lru_cache(4096)

@@ -1,7 +1,9 @@
 """Untidy text gives the clusters of the tidy table, and leaves as it came."""
 
 import io
+import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -90,8 +92,27 @@ def test_text_is_numbers_where_a_file_leaves_no_doubt(cells, values):
         assert part.score(table[1:2]).table.equals(expected.score(table[1:2].assign(x=values[1])).table)
 
 
+def test_a_table_that_is_all_text_and_one_new_row_with_a_gap():
+    table = CLEAN[["income", "visits"]].assign(rating=[1, 2, 3] * 20).fillna(1.0)
+    part, row = cw.kmeans(table.astype(str), 2), {"income": "900", "visits": "?", "rating": "2"}
+    assert part.centers.equals(cw.kmeans(table, 2).centers)
+    assert part.score(row).table.equals(part.score({"income": 900, "visits": np.nan, "rating": 2}).table)
+
+
 def test_what_the_user_calls_text_stays_text():
     text = CLEAN.to_csv(index=False).encode()
     assert cw.kmeans(cw.read_table(text, text="income"), 2).variables == ["visits"]
     assert cw.kmeans(UNTIDY, 2, types={"income": "identifier"}).variables == ["visits"]
     assert cw.kmeans(UNTIDY.assign(x=range(0, 120, 2)), 2, tidy=False).variables == ["x"]
+
+
+@pytest.mark.parametrize("name", ["gower", "ward", "twostep"])
+def test_a_file_of_version_1_gives_what_it_gave(name, tmp_path):
+    # The first release wrote these. Never write them again.
+    folder = Path(__file__).parent / "untidy_version_1"
+    table, then = pd.read_csv(folder / "table.csv"), json.loads((folder / "expected.json").read_text())[name]
+    loaded = [cw.load(folder / f"{name}.cw", data) for data in (None, table)]
+    loaded[1].save(tmp_path / "again.cw", annotations=True)
+    for part in (*loaded, cw.load(tmp_path / "again.cw")):
+        assert (part.labels.tolist(), part.predict(table).tolist()) == (then["labels"], then["predicted"])
+        assert part.wss == pytest.approx(then["wss"])

@@ -43,7 +43,7 @@ def labelled_table(
     """`in_time` gives a variable's dates or durations, if its format says that it holds those."""
     notes = doubt_bare_codes(table.items(), options)
     columns: dict[str, Any] = {}
-    variables, missing = {}, {}
+    variables, missing = {}, dict[str, list[Any]]()
     for name, (_, values) in zip(declared.column_names, table.items(), strict=True):
         words, is_text = options.missing_words(name), declared.readstat_variable_types[name] == "string"
         codes = ["", *words] if is_text else list(as_numbers(words).values())

@@ -39,7 +39,6 @@ def read_as_numbers(
         name: column
         for place, (name, (heading, column)) in enumerate(zip(columns, typed.table.items(), strict=True))
         if (place in typed.marks or column.dtype.kind in "if")
-        and column.notna().any()
         and (typed is other or column.equals(other.table[heading]))
     }
     return found, {*typed.marks.values()}

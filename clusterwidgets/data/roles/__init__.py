@@ -168,7 +168,7 @@ def _company(frame: pd.DataFrame, stored: Kinds, declared: Kinds) -> Company:
         if hinting := hinting_at_a_role(middle):
             # Where most cells are 0, the columns count words, and "class" is one of those.
             some = frame[middle[:: len(middle) // AT_EACH_END]].iloc[:FIRST_ROWS]
-            counts_words = (some == 0).mean(axis=None) > 0.5
+            counts_words = (some.to_numpy(float, na_value=np.nan) == 0).mean() > 0.5
             judged.update(name for name in hinting if not (counts_words and (frame[name] == 0).mean() > 0.5))
         stored = without(stored, set(middle) - judged)
     # pandas copies a table's metadata into each column that is taken from it.

@@ -76,7 +76,7 @@ def _sums_among(columns: Floats, variables: Floats) -> np.ndarray:
     for places in alike.values():
         rows = filled[:, places[0]]
         if (spare := rows.sum() - variables.shape[1]) >= FEWEST_ROWS:
-            terms, sums = _unit_columns(variables[rows]), _unit_columns(columns[np.ix_(rows, places)])
+            terms, sums = _unit_columns(variables[rows]), _unit_columns(columns[:, places][rows])
             rest = ((sums - terms @ np.linalg.lstsq(terms, sums, rcond=None)[0]) ** 2).sum(axis=0)
             found[places] = sums.any(axis=0) & (rest < ROUNDING * spare / rows.sum())
     return found
