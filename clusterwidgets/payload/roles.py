@@ -16,6 +16,7 @@ from clusterwidgets.data.messages import counted, title
 from clusterwidgets.data.refusals import ESTIMATE, IMPUTE, Remedy
 from clusterwidgets.data.roles import Roles, roles_of
 from clusterwidgets.data.scales import MOST_STEPS, is_non_answer
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.data.variables import of_kind
 
 NAMED_ROWS = 500
@@ -55,7 +56,7 @@ def _levels(column: pd.Series, roles: Roles) -> list[Any]:
 
 def with_order(analysis: Analysis, column: int, places: list[int] | None) -> Analysis:
     """`places` rearranges the levels as they were described. None takes the column for unordered."""
-    table, choices = analysis.table, analysis.choices
+    table, choices = tidied(analysis.table, analysis.choices)[0], analysis.choices
     name = table.columns[column]
     change = {key: {k: v for k, v in choices.get(key, {}).items() if k != name} for key in ("order", "types")}
     usual = roles_of(table, {**choices, **change})
