@@ -14,6 +14,7 @@ from clusterwidgets.data.keywords import Option
 from clusterwidgets.data.messages import counted, title
 from clusterwidgets.data.reading.options import READING, Ambiguous
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.payload.errors import buttons, for_page
 from clusterwidgets.payload.menus import control
 from clusterwidgets.payload.roles import describe_columns, describe_rows, other_notes
@@ -103,6 +104,7 @@ def _cell(value: Any) -> str:
 
 def _columns(draft: Draft, table: pd.DataFrame) -> list[Any]:
     space, choices, used = draft.space, draft.analysis.choices, set(draft.ticked)
+    table = tidied(table, choices)[0]
     roles = space.roles if space and space.kinds else roles_of(table, choices)
     reasons = space.left_out if space else {name: roles.reasons[name] for name in roles.aside}
     described, label = table.attrs.get("variable_labels", {}), choices.get("label")

@@ -107,11 +107,16 @@ def _usual_spellings(column: pd.Series, named: list[Any]) -> dict[str, str]:
         texts = [cell for cell in np.asarray(column.array.unique(), object) if isinstance(cell, str)]
     except TypeError:  # Cells that hold lists or dicts cannot be compared.
         return {}
-    if len({*map(spelling_key, texts)}) == len(texts) or len(texts) >= DISTINCT_SHARE * column.count():
+    named = [each for each in named if isinstance(each, str)]
+    spellings = {*texts, *named}
+    if len({*map(spelling_key, spellings)}) == len(spellings):
+        return {}
+    # Names of rows may differ in case alone.
+    if not named and len(texts) >= DISTINCT_SHARE * column.count():
         return {}
     counts, usual = column.value_counts().to_dict(), dict[str, str]()
     ranked = sorted(texts, key=lambda text: (-counts[text], len(text), text))
-    for text in [*(each for each in named if isinstance(each, str)), *ranked]:
+    for text in [*named, *ranked]:
         usual.setdefault(spelling_key(text), text)
     return {text: to for text in texts if text not in named and (to := usual[spelling_key(text)]) != text}
 

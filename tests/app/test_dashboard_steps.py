@@ -340,3 +340,11 @@ def test_a_bad_analysis_is_refused_runs_nothing_and_leaves_the_work(visit, tmp_p
         assert "mine.cw' is damaged" in visit.app._error
         assert (visit.app._step, work_in(visit.app.explorer)) == ("explore", before)
     assert [*tmp_path.rglob("*")] == [scratch]
+
+
+def test_like_spellings_are_one_level_to_put_in_order():
+    visit, metals = Visit(), ["tin", "Tin", "Tin", "gold", "lead"] * 4
+    page = visit.upload("metal,x\n" + "".join(f"{each},{x}.5\n" for x, each in enumerate(metals)))
+    assert page["table"]["columns"][0]["levels"] == ["Tin", "gold", "lead"]
+    visit.send("order", column=0, places=[2, 0, 1])
+    assert visit.explore().partition.space.levels == {"metal": ["lead", "Tin", "gold"]}

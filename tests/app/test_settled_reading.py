@@ -27,7 +27,7 @@ def first_file(kind):
     if kind == "csv":
         return cw.read_table(OLD.to_csv(index=False).encode(), na_values={"a": [99, "Refused"]})
     declared = {
-        "missing_ranges": {"a": [{"lo": 90, "hi": 99}]},
+        "missing_ranges": {"a": [{"lo": 90, "hi": np.inf}]},
         "variable_value_labels": {"a": {99: "Refused"}},
     }
     pyreadstat.write_sav(OLD, "old.sav", **declared)
@@ -44,6 +44,8 @@ def test_codes_for_no_value_hold_in_every_host(kind, method):
     for each in (part, cw.load("a.cw"), cw.load(model)):
         assert each.predict(pd.read_csv("new.csv")).tolist() == expected
         assert each.predict(pd.DataFrame({"A": [99], "b": [1.5], "c": [1.5]})).tolist() == expected[:1]
+    rule, row = part.discriminant(), OLD.iloc[[5]].assign(b=1.5, c=1.5)
+    assert rule.predict(row).equals(rule.predict(row.assign(a=np.nan)))
     assert main(["predict", "a.cw", "new.csv", "--out", "out.csv", "--quiet"]) == 0
     scored = pd.read_csv("out.csv")
     assert (scored["cluster"].tolist(), scored["a"].tolist()) == (expected, ["99", "Refused", "8.5"])

@@ -49,6 +49,8 @@ def test_clusters_and_descriptions_are_those_of_the_clean_table(method, kind, tm
 def test_annotations_and_other_tables_are_tidied_too():
     part = cw.kmeans(UNTIDY, 2)
     assert [*part.crosstab("sex").counts] == [*part.crosstab(UNTIDY["sex"]).counts] == ["Female", "Male"]
+    rule = part.discriminant("all")
+    assert rule.predict(UNTIDY[:4]).equals(rule.predict(CLEAN[:4]))
     assert cw.suggest_transforms(UNTIDY).equals(cw.suggest_transforms(CLEAN))
 
 

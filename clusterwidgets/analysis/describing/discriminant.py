@@ -14,8 +14,10 @@ from clusterwidgets.data.cluster_names import cluster_index, showing_names
 from clusterwidgets.data.encoding import encode
 from clusterwidgets.data.frames import as_frame, require_columns
 from clusterwidgets.data.messages import counted, listed, quoted
+from clusterwidgets.data.new_rows import missing_codes_of, without_codes
 from clusterwidgets.data.refusals import without_remedies
 from clusterwidgets.data.standardize import are_constant, means
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.engine.arrays import Floats
 from clusterwidgets.engine.describing.discriminant import fit_rule
 from clusterwidgets.engine.describing.moments import ratio
@@ -163,6 +165,8 @@ class Discriminant:
             frame.columns = known.names
         require_columns(frame, known.names, "The rule")
         levels = {known.names[column]: found for column, found in known.levels.items()}
+        frame = without_codes(frame, missing_codes_of(self._space.table, known.names.tolist()))
+        frame = tidied(frame, {"order": levels})[0]
         values = encode(frame, frame.index, known.names.tolist(), levels)
         if self._space.on_globe:
             longitude = known.names.isin(self._space.variables[1:])

@@ -180,7 +180,7 @@ class Partition(Described, Documented):
         Examples:
             >>> import clusterwidgets as cw
             >>> df = cw.datasets.iris()
-            >>> cw.kmeans(df, 3).score(df.head(2).assign(**{"Petal.Width": [9, "?"]})).problems.to_dict()
+            >>> cw.kmeans(df, 3).score(df.head(2).assign(**{"Petal.Width": [9, "wide"]})).problems.to_dict()
             {'Petal.Width is not a number': 1}
         """
         scoring = Scoring(self)
