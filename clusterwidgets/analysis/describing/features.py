@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from clusterwidgets.analysis.inputs.places import wrapped
 from clusterwidgets.analysis.inputs.space import Space
 from clusterwidgets.data.cluster_names import Named
 from clusterwidgets.data.encoding import encode, levels_of
@@ -18,6 +19,7 @@ from clusterwidgets.data.listing import in_listing_order
 from clusterwidgets.data.messages import did_you_mean, listed, quoted
 from clusterwidgets.data.refusals import Refusal, Remedy
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.engine.arrays import Floats, Ints
 from clusterwidgets.engine.describing.copies import copies_among
 from clusterwidgets.engine.describing.moments import Groups
@@ -95,6 +97,24 @@ def groups_of(part: Clusters) -> Groups:
     weights = part.space.case_weights
     counts_cases = weights is None or part.space.convention == "spss" or part.space.options["frequencies"]
     return Groups(part.members, part.k, weights, counts_cases)
+
+
+def central_places(part: Clusters) -> Floats:
+    space = part.space
+    assert space.measuring is not None
+    return space.measuring.centres(space.values, part.members, part.k, space.case_weights)
+
+
+def with_whole_clusters(features: Features, part: Clusters) -> Features:
+    """Longitudes are counted around each cluster's centre, so that the map's edge parts none."""
+    space = part.space
+    if not (space.on_globe and space.variables[1] in features.names):
+        return features
+    least = 0 if space.values[:, 1].max() > 180 else -180
+    middles = np.append(np.nan, wrapped(central_places(part)[:, 1], least))
+    values, columns = features.values.copy(), names_among(features.names, space.variables[1:])
+    values[:, columns] = wrapped(values[:, columns], middles[part.members, None] - 180)
+    return replace(features, values=values)
 
 
 def features_of(space: Space, on: On = None, data: Any = None) -> Features:
@@ -188,7 +208,7 @@ def _added(space: Space, data: Any) -> Features:
 
 def aligned(space: Space, data: Any, argument: str) -> pd.DataFrame:
     """The rows of another table that go with the clustered items: by index, or else in order."""
-    table = as_frame(data)
+    table = tidied(as_frame(data), {"tidy": space.options["tidy"]})[0]
     if isinstance(data, pd.DataFrame | pd.Series) and not table.index.equals(space.index):
         for keys in (space.index, space.names):
             if table.index.is_unique and keys[space.rows].isin(table.index).all():

@@ -1,7 +1,7 @@
 """From a table and its keywords to a `Space`."""
 
 import copyreg
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +28,7 @@ from clusterwidgets.data.refusals import (
     inapplicable,
 )
 from clusterwidgets.data.roles import roles_of
+from clusterwidgets.data.tidying import tidied
 from clusterwidgets.data.variables import named_columns, usable_columns
 from clusterwidgets.data.vectors import with_parts
 from clusterwidgets.engine.arrays import Ints
@@ -41,11 +42,11 @@ TREE_COLUMNS = ["place in leaf order", "merge with the next leaf", "height of th
 
 
 def build_space(
-    data: Any, given: Mapping[str, Any], allow_undefined: bool = False, default_metric: str | None = None
+    data: Any, given: Mapping[str, Any], allow_undefined: bool = False, measures: Sequence[str] = ()
 ) -> Space:
     """An undefined distance is an error when it is met, unless it is allowed, as NaN.
 
-    `default_metric` is a method's own, which overrules the table's.
+    `measures` are the only ones that a method takes. Its default comes first, and overrules the table's.
     """
     options = checked(TABLE, given)
     if is_precomputed(options):
@@ -57,6 +58,7 @@ def build_space(
     as_given = options
     table, spelled = with_parts(table, options)
     options = Options(options | spelled, options.defaults) if spelled else options
+    table, untidied = (table, {}) if is_precomputed(options) else tidied(table, options)
     roles = roles_of(table, options, holds_variables=not is_precomputed(options))
     if is_precomputed(options) and table.columns.tolist() == TREE_COLUMNS:
         return _space_of_tree(table, options)
@@ -69,8 +71,8 @@ def build_space(
     kept = kept_rows(options.get("exclude"), names, table.index, totals)
     wanted, wanted_names = (table, names) if len(kept) == len(table) else (table.iloc[kept], names[kept])
     measure, ignored = measure_of(wanted, roles, options)
-    if "metric" not in options and default_metric not in (None, measure.name):
-        options["metric"] = default_metric
+    if "metric" not in options and measures and measure.name != measures[0]:
+        options["metric"] = measures[0]
         measure, ignored = measure_of(wanted, roles, options)
     if options["convention"] == "r" and measure.name.startswith("gower"):
         roles = roles.as_in_r(table, options)
@@ -88,8 +90,8 @@ def build_space(
         usable = usable_columns(wanted, kinds, recipe.takes, recipe.codes)
         raise _without_unfit(unfit, usable, options) from None
     if pair := default_places(wanted, prepared, options):
-        if default_metric:
-            options["metric"] = default_metric
+        if measures and GREAT_CIRCLE.name not in measures:
+            options["metric"] = measures[0]
         else:
             measure, prepared = GREAT_CIRCLE, as_places(wanted, wanted_names, kinds, prepared, pair)
     prepared = replace(unbroken(prepared) if measure.on_globe else prepared, rows=kept[prepared.rows])
@@ -127,6 +129,7 @@ def build_space(
         unvaried_rows=kept[prepared.unvaried],
         for_gaps=prepared.for_gaps,
         case_weights=of_rows(case_weights, prepared.rows),
+        untidied=untidied,
     )
 
 
@@ -191,4 +194,4 @@ def _unpickled(table: pd.DataFrame, options: Options, rows: Ints) -> Space:
 
 
 # A fitted measure is made of closures, and all but the table can be worked out again.
-copyreg.pickle(Space, lambda space: (_unpickled, (space.table, space.options, space.rows)))
+copyreg.pickle(Space, lambda space: (_unpickled, (space.own_table, space.options, space.rows)))

@@ -180,7 +180,7 @@ class Partition(Described, Documented):
         Examples:
             >>> import clusterwidgets as cw
             >>> df = cw.datasets.iris()
-            >>> cw.kmeans(df, 3).score(df.head(2).assign(**{"Petal.Width": [9, "?"]})).problems.to_dict()
+            >>> cw.kmeans(df, 3).score(df.head(2).assign(**{"Petal.Width": [9, "wide"]})).problems.to_dict()
             {'Petal.Width is not a number': 1}
         """
         scoring = Scoring(self)
@@ -293,7 +293,7 @@ class Partition(Described, Documented):
         kmeans, change = FAMILIES["kmeans"], {**keywords, "start": self}
         choices = Choices(self.options if self.family == "kmeans" else of_table(self.options))
         return kmeans.derive(
-            self.space.table, choices.changed(change, kmeans.all_keywords), change, self.space
+            self.space.own_table, choices.changed(change, kmeans.all_keywords), change, self.space
         )
 
     def renumbered_like(self, other: "Partition") -> Self:
