@@ -107,11 +107,11 @@ def _columns(draft: Draft, table: pd.DataFrame) -> list[Any]:
     table = tidied(table, choices)[0]
     roles = space.roles if space and space.kinds else roles_of(table, choices)
     reasons = space.left_out if space else {name: roles.reasons[name] for name in roles.aside}
-    described, label = table.attrs.get("variable_labels", {}), choices.get("label")
+    label = choices.get("label")
     columns = describe_columns(table, roles, used, reasons)
     return [
         column
-        | {"description": described.get(name) or "", "kind": roles.kinds[name], "empty": empty}
+        | {"kind": roles.kinds[name], "empty": empty}
         | {"isAsked": isinstance(draft.problem, Unordered) and draft.problem.column == name}
         | ({"kind": ROW_NAMES, "reason": "", "canBeUsed": False} if name == label else {})
         for name, column, empty in zip(table.columns, columns, table.isna().sum().tolist(), strict=True)

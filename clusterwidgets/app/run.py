@@ -22,6 +22,7 @@ from clusterwidgets.payload.scene import Scene
 from clusterwidgets.payload.scores import quick_table
 
 Keywords = dict[str, Any]
+MOST_DESCRIBED = 20
 
 
 def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outputs) -> str:
@@ -35,6 +36,10 @@ def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outp
     rows = table.get(label, table.index)
     keywords = {name: for_table(name, value, table, rows) for name, value in clustering.items()}
     partition = clustered(table, {"label": label, **keywords})
+    if outputs.names and len(outputs.names) != partition.k:
+        raise ValueError(
+            f"There are {partition.k} clusters, and --names gives {len(outputs.names)}. Name each."
+        )
     partition.names = outputs.names
     if outputs.out:
         outputs.write(partition)
@@ -42,8 +47,15 @@ def label_file(file: str, reading: Keywords, clustering: Keywords, outputs: Outp
         content = table_bytes(partition, "csv", statistics=outputs.statistics)
         sys.stdout.buffer.write(content.removeprefix(b"\xef\xbb\xbf"))
         sys.stdout.buffer.flush()
-    summary = [*table.attrs["notes"], repr(partition), str(structure_of(partition.space))]
+    summary = [*table.attrs["notes"], repr(partition), *_described(partition)]
+    summary.append(str(structure_of(partition.space)))
     return "\n".join([*summary, *(f"Wrote {path}." for path in outputs.out)])
+
+
+def _described(partition: Partition) -> list[str]:
+    """Enough to name the clusters by."""
+    has_variables = partition.space.preparation is not None and not partition.space.of_columns
+    return [repr(partition.describe())] if has_variables and 1 < partition.k <= MOST_DESCRIBED else []
 
 
 def _read(source: Path, reading: Keywords) -> tuple[pd.DataFrame, Hashable | None]:

@@ -15,6 +15,8 @@ from clusterwidgets.data.refusals import Refusal
 
 Takes = Literal["numbers", "binary", "any"]
 Kinds = Mapping[Hashable, str]
+# Up to this share of the usable columns, unordered categories are annotations.
+NOMINAL_SHARE = 0.4
 
 
 def of_kind(kinds: Kinds, *wanted: str) -> list[Hashable]:
@@ -31,8 +33,12 @@ def natural_family(
     columns: list[Hashable] | None,
     codes: Codes,
     mostly_categories: bool = False,
+    rates: bool = False,
 ) -> Takes:
-    """What the default measure takes: binary if every variable is, and anything if few are numeric."""
+    """What the default measure takes: binary if every variable is, and anything if few are numeric.
+
+    With `rates`, ratings stand in for numbers where there are none.
+    """
     if columns is not None:
         kinds = {name: kinds[name] for name in columns}
     numeric, categorical = of_kind(kinds, "numeric"), of_kind(kinds, *CATEGORY_KINDS)
@@ -51,7 +57,14 @@ def natural_family(
     unordered = [name for name in counted if kinds[name] != "ordinal" and not _is_number(frame[name])]
     if mostly_categories and not columns and "nominal" in kinds.values():
         return "any"
-    return "any" if (categorical and not numeric) or (columns and unordered) else "numbers"
+    has_numbers = numeric or (rates and _are_mostly_ratings(frame, kinds))
+    return "any" if (categorical and not has_numbers) or (columns and unordered) else "numbers"
+
+
+def _are_mostly_ratings(frame: pd.DataFrame, kinds: Kinds) -> bool:
+    ordinal, categorical = of_kind(kinds, "ordinal"), of_kind(kinds, *CATEGORY_KINDS)
+    is_mostly = len(categorical) - len(ordinal) <= NOMINAL_SHARE * len(categorical)
+    return is_mostly and any(frame[name].nunique() > 2 for name in ordinal)
 
 
 def usable_columns(frame: pd.DataFrame, kinds: Kinds, takes: Takes, codes: Codes) -> list[Hashable]:

@@ -1,5 +1,6 @@
 """What the Profiles pages and the tooltips of clusters and splits ask for. Rows go by input position."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from clusterwidgets.analysis.describing.features import Features, features_of
 from clusterwidgets.analysis.describing.importance import anova_table, importance_by_cluster, importance_table
+from clusterwidgets.analysis.describing.labels import Labels
 from clusterwidgets.analysis.describing.members import notable_members
 from clusterwidgets.analysis.describing.profile import Profile
 from clusterwidgets.analysis.describing.summary import Summary, summarise
@@ -33,6 +35,16 @@ SPLIT_VARIABLES = 3
 @remembered()
 def features_in(scene: Scene, on: str) -> Features:
     return features_of(scene.space, on)
+
+
+@remembered()
+def _labels(scene: Scene) -> Labels:
+    return Labels(scene.space)
+
+
+def _titled(scene: Scene, column: Hashable, line: Hashable) -> str:
+    """A line is named after its column, and may go on with a category."""
+    return title(line).replace(title(column), _labels(scene).title(column), 1)
 
 
 def _require_clusters(part: Partition) -> None:
@@ -81,6 +93,9 @@ def descriptions(scene: Scene, part: Partition) -> dict[str, Any]:
     _require_clusters(part)
     profile = _profile(scene, part, "variables")
     sizes = profile.sizes
+    if _labels(scene).titles and not profile.is_of_texts:
+        worded = pd.Index([*map(_labels(scene).in_a_sentence, profile.features.names)])
+        profile = Profile(part, replace(profile.features, names=worded))
     return {
         "lines": [", ".join(words) or "no word stands out" for words in profile.words]
         if profile.is_of_texts and part.k > 1
@@ -99,7 +114,7 @@ def differences(scene: Scene, part: Partition, variables: list[str] | None = Non
     overall = without_rounding(summary.overall, summary.spread)
     lines = [
         {
-            "name": title(summary.labels[line]),
+            "name": _titled(scene, profile.features.names[summary.columns[line]], summary.labels[line]),
             "isShare": summary.is_share[line],
             "clustered": profile.features.clustered[summary.columns[line]],
             "overall": overall[line],
@@ -129,11 +144,16 @@ def statistics(
         table = whole.shares
         if table.empty:
             raise ValueError("There are no categories among these columns.")
-        table = table.set_axis([f"{title(pair[0])} = {pair[1]}" for pair in table.columns], axis=1)
+        table = table.set_axis(
+            [f"{_labels(scene).title(pair[0])} = {pair[1]}" for pair in table.columns], axis=1
+        )
         total = table.shape[1]
     else:
         profile = Profile(part, whole.features.take(_numeric_columns(whole, MOST_LINES, bool(chosen))))
-        table, total = getattr(profile, statistic).rename(columns=title), len(whole.features.numeric)
+        table, total = (
+            getattr(profile, statistic).rename(columns=_labels(scene).title),
+            len(whole.features.numeric),
+        )
     return {"table": table_payload(table.T.iloc[:MOST_LINES].rename_axis(None)), "total": total}
 
 
@@ -145,7 +165,7 @@ def boxes(scene: Scene, part: Partition, variables: list[str] | None = None) -> 
     weights, clusters = part.space.case_weights, profile.groups.rows()
     panels = [
         {
-            "name": title(name),
+            "name": _labels(scene).title(name),
             "boxes": [
                 box_summary(values[rows], None if weights is None else weights[rows]).plain(
                     part.space.rows[rows]
@@ -184,9 +204,9 @@ def _compared(scene: Scene, part: Partition) -> Profile:
     return _profile(scene, part)
 
 
-def _ranked(table: pd.DataFrame, strengths: pd.Series) -> dict[str, Any]:
+def _ranked(scene: Scene, table: pd.DataFrame, strengths: pd.Series) -> dict[str, Any]:
     order = np.argsort(-strengths.to_numpy(), kind="stable")[:MOST_LINES]
-    lines = table.iloc[order].assign(name=[*map(title, table.index[order])])
+    lines = table.iloc[order].assign(name=[*map(_labels(scene).title, table.index[order])])
     return {"lines": lines.to_dict("records"), "total": len(table)}
 
 
@@ -194,19 +214,19 @@ def importance(scene: Scene, part: Partition, cluster: int | None) -> dict[str, 
     profile = _compared(scene, part)
     if cluster is None or cluster > part.k:
         table = importance_table(profile.features, profile.groups)
-        return _ranked(table, table["importance"])
+        return _ranked(scene, table, table["importance"])
     table = importance_by_cluster(profile.features, profile.groups, profile.sizes.index)
     table = table[table.index.get_level_values("cluster") == cluster].droplevel("cluster")
     # Roots put chi-square on the footing of t. JSON has no infinity.
     reach = table["statistic"] / table["critical"]
     table["reach"] = reach.where(table["test"] == "t", np.sqrt(reach.abs())).clip(-1e300, 1e300)
-    return _ranked(table, table["reach"].abs())
+    return _ranked(scene, table, table["reach"].abs())
 
 
 def anova(scene: Scene, part: Partition) -> dict[str, Any]:
     profile = _compared(scene, part)
     table = anova_table(profile.features.take(_numeric_columns(profile, MOST_LINES)), profile.groups)
-    table = table.rename(index=title).rename_axis(None)
+    table = table.rename(index=_labels(scene).title).rename_axis(None)
     return {"table": table_payload(table), "total": len(profile.features.numeric)}
 
 
@@ -237,7 +257,7 @@ def split(scene: Scene, part: Partition, slots: list[int]) -> dict[str, Any]:
     return {
         "lines": [
             {
-                "name": title(overall.labels[line]),
+                "name": _titled(scene, features.names[overall.columns[line]], overall.labels[line]),
                 "isShare": overall.is_share[line],
                 "means": [left[line], right[line]],
             }

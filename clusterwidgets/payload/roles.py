@@ -30,9 +30,11 @@ def describe_columns(
     """`levels` are those of a column that can be put in order, from least to most if it has one."""
     worded = (name for name in of_kind(roles.kinds, "nominal", "ordinal") if roles.stated[name] != "numeric")
     levels = {name: _levels(table[name], roles) for name in [*worded][:ORDERABLE_COLUMNS]}
+    described = table.attrs.get("variable_labels", {})
     return [
         {
             "name": title(name),
+            "description": described.get(name) or "",
             "used": name in used,
             "reason": reasons.get(name, ""),
             "canBeUsed": kind not in ("other", "weight"),

@@ -228,3 +228,14 @@ def test_new_rows_are_scored_compared_and_downloaded(app, tmp_path):
         assert download.value.suggested_filename == "next year-scored.csv"
         scored = pd.read_csv(download.value.path(), sep=";", index_col=0)
         assert scored["cluster"].equals(expected.table["cluster"].astype(float))
+
+
+def test_the_tabs_and_the_page_that_they_open_are_in_sight(app):
+    with app.visit() as page:
+        page.set_viewport_size({"width": 1366, "height": 650})
+        page.get_by_role("button", name="Cars").click()
+        page.get_by_role("button", name="Explore", exact=True).click()
+        tab = page.get_by_role("button", name="Profiles", exact=True)
+        expect(tab).to_be_in_viewport(ratio=1)
+        tab.dispatch_event("click")
+        expect(page.locator("[data-view=differences]")).to_be_in_viewport(ratio=0.8)

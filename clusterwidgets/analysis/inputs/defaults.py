@@ -86,7 +86,7 @@ def _default_metric(
     mostly_categories: bool = False,
 ) -> str:
     codes = codes_of(options)
-    family = natural_family(table, kinds, columns, codes, mostly_categories)
+    family = natural_family(table, kinds, columns, codes, mostly_categories, not options.get("convention"))
     program = PROGRAM_METRICS.get(options.get("convention") or "")
     has_numbers = family == "binary" or "ordinal" in kinds.values()
     if family == "any" and has_numbers and (options.get("of") == "columns" or program == "sqeuclidean"):

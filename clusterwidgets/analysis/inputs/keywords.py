@@ -117,8 +117,8 @@ class TableOptions(TypedDict, total=False):
         ),
     ]
     """A measure such as "manhattan", "pearson", "gower" or "jaccard"; a function of two rows; or
-    "precomputed" for a matrix. Default: Euclidean for numbers, simple matching for binary variables,
-    Gower for categories, and "great_circle" for a latitude and a longitude."""
+    "precomputed" for a matrix. Default: Euclidean for numbers and ratings, simple matching for binary
+    variables, Gower for categories, and "great_circle" for a latitude and a longitude."""
     p: Annotated[float | None, Keyword("Power p", POSITIVE, 2, applies=_to_measures_with("p"), shown=True)]
     """For the Minkowski and power measures."""
     r: Annotated[float | None, Keyword("Root r", POSITIVE, 2, applies=_to_measures_with("r"), shown=True)]

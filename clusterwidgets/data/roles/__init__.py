@@ -19,14 +19,12 @@ from clusterwidgets.data.roles.scores import scores_among
 from clusterwidgets.data.roles.texts import text_among
 from clusterwidgets.data.roles.totals import Ints, total_rows
 from clusterwidgets.data.roles.verdicts import Verdict, doubt_about, verdict_on
-from clusterwidgets.data.variables import Kinds, named_columns, of_kind, without
+from clusterwidgets.data.variables import NOMINAL_SHARE, Kinds, named_columns, of_kind, without
 from clusterwidgets.data.vectors import parts_among
 
 # In a table of more numeric columns than `WIDE`, only those at its ends, or with a telling name, can be
 # annotations.
 WIDE, AT_EACH_END = 300, 20
-# Categories are clustered on if they outnumber the numbers, and those without an order are this share of all.
-NOMINAL_SHARE = 0.4
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ import numpy as np
 
 from clusterwidgets.analysis.checking import Check, Finding
 from clusterwidgets.analysis.choosing.best_k import BestK, best_k
+from clusterwidgets.analysis.describing.labels import Labels
 from clusterwidgets.analysis.inputs.building import build_space
 from clusterwidgets.analysis.results.partition import Partition
 from clusterwidgets.analysis.stability.trials import Stability
 from clusterwidgets.engine.runtime.progress import Watcher, task, watched_by
 from clusterwidgets.engine.validity.agreement import adjusted_rand, cross_table
-from clusterwidgets.export.report.variables import Labels
 from clusterwidgets.export.sharing import with_numbered_rows
 from clusterwidgets.payload.errors import for_page
 

@@ -3,7 +3,9 @@
 import re
 
 import numpy as np
+import pandas as pd
 
+from clusterwidgets.analysis.describing.labels import Labels
 from clusterwidgets.analysis.inputs.space import SAMPLED_FROM, Space
 from clusterwidgets.analysis.methods.given import GivenPartition
 from clusterwidgets.analysis.results.partition import Partition
@@ -14,7 +16,6 @@ from clusterwidgets.data.originals.original import file_name
 from clusterwidgets.data.vectors import without_parts
 from clusterwidgets.export.report.blocks import in_words
 from clusterwidgets.export.report.evidence import Evidence
-from clusterwidgets.export.report.variables import Labels
 from clusterwidgets.version import __version__
 
 # Longer lists are left to a table.
@@ -101,7 +102,10 @@ def _method(partition: Partition) -> list[str]:
     method = method.replace(", unscaled", ", no standardisation")
     how = "hierarchical clustering with " if partition.tree else ""
     first = [f"We first transformed the values: {'; '.join(steps)}."] if steps else []
-    return [*first, f"We used {how}{in_words(COMMA_OUTSIDE_BRACKETS.split(method))}."]
+    last = ["It started from the means of an earlier clustering."] * isinstance(
+        partition.options.get("start"), pd.Series
+    )
+    return [*first, f"We used {how}{in_words(COMMA_OUTSIDE_BRACKETS.split(method))}.", *last]
 
 
 def _clusters(partition: Partition) -> list[str]:

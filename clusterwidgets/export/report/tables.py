@@ -12,6 +12,7 @@ from pandas.api.types import is_numeric_dtype
 from clusterwidgets.analysis.describing.crosstab import SPARSE_EXPECTED, SPARSE_SHARE
 from clusterwidgets.analysis.describing.features import Features, features_of, groups_of
 from clusterwidgets.analysis.describing.importance import importance_table
+from clusterwidgets.analysis.describing.labels import Labels
 from clusterwidgets.analysis.describing.profile import Profile
 from clusterwidgets.analysis.describing.summary import MARKED, SLIGHT, category_lines
 from clusterwidgets.analysis.inputs.space import Space
@@ -32,7 +33,6 @@ from clusterwidgets.export.report.blocks import (
     in_bold,
     sentences,
 )
-from clusterwidgets.export.report.variables import Labels
 from clusterwidgets.export.sharing import seen_in
 from clusterwidgets.payload.palette import cluster_color
 

@@ -20,7 +20,6 @@ export interface Earlier {
 }
 
 export interface Column extends ColumnRole {
-  description: string;
   kind: string;
   empty: number;
   /** Whether its order is the page's question. */

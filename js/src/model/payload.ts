@@ -76,6 +76,8 @@ export interface Header {
 
 export interface ColumnRole {
   name: string;
+  /** The label that the file gives it. */
+  description: string;
   used: boolean;
   reason: string;
   canBeUsed: boolean;

@@ -33,12 +33,13 @@ export function variablesPanel(store: Store, close: () => void): HTMLElement[] {
     panel.querySelector("button")?.focus();
   };
   const entry = (i: number) => {
-    const { name, reason, canBeUsed, levels, isOrdered } = columns[i];
+    const { name, description, reason, canBeUsed, levels, isOrdered } = columns[i];
     const tick = checkbox(name, used[i], (on) => {
       used[i] = on;
       showCount();
     });
-    const remark = reason || orderInWords(columns[i]);
+    const label = description === name ? "" : description;
+    const remark = [label, reason].filter(Boolean).join(" · ") || orderInWords(columns[i]);
     Object.assign(tick.querySelector("input") ?? {}, { disabled: !canBeUsed, ariaDescription: remark });
     const order: HTMLElement = button("Order", () => editOrder(i, order), `Order of ${name}`);
     order.classList.add("cw-needs-python");

@@ -35,16 +35,33 @@ export function axesThatFit(width: number): number {
   return Math.max(Math.floor((width - LEFT - RIGHT) / LEAST_SPACING) + 1, 2);
 }
 
+/** The items of a questionnaire share one scale, which only the first of them needs to name. */
+function namesItsLevels(column: Column, place: number, columns: Column[]): boolean {
+  const scaleOf = ({ levels, min, max }: Column) => JSON.stringify([levels, min, max]);
+  return Boolean(column.levels) && (place === 0 || scaleOf(columns[place - 1]) !== scaleOf(column));
+}
+
+const firstLevelsRoom = (columns: Column[]) =>
+  columns.length > 1 && columns[1].levels && !namesItsLevels(columns[1], 1, columns)
+    ? longestOf(columns[1].levels, { size: 9.5 }) + 8
+    : 0;
+
 /** At which all of the axes fit, with the names of their categories. */
 export function widthForAxes(columns: Column[]): number {
-  const levels = columns.flatMap((column) => column.levels ?? []);
-  return LEFT + RIGHT + columns.length * clamp(longestOf(levels, { size: 9.5 }) + 10, LEAST_SPACING, 110);
+  const levels = columns.filter(namesItsLevels).flatMap((column) => column.levels ?? []);
+  const left = firstLevelsRoom(columns);
+  const later = left && columns.filter(namesItsLevels).length === 1 ? [] : levels;
+  const spacing = clamp(longestOf(later, { size: 9.5 }) + 10, LEAST_SPACING, 110);
+  return Math.max(left, LEFT) + RIGHT + columns.length * spacing;
 }
 
 export function layOutAxes(columns: Column[], width: number, height: number): ParallelLayout {
   const names = columns.map(({ name }) => name);
   const [cos, sin] = [Math.cos((SLANT * Math.PI) / 180), Math.sin((SLANT * Math.PI) / 180)];
-  const left = clamp(longestOf(names) * cos + 1, LEFT, roomForNames(LEFT));
+  const left = Math.max(
+    clamp(longestOf(names) * cos + 1, LEFT, roomForNames(LEFT)),
+    Math.min(firstLevelsRoom(columns), roomForNames(0.3 * width)),
+  );
   const across = new Scale(0, columns.length - 1, left, width - RIGHT);
   const spacing = across.step || across.length;
   const isTight = longestOf(names) > Math.min(spacing - 6, RIGHT + spacing / 2 - 3);
@@ -73,10 +90,11 @@ export function paintParallelAxes(
 ): void {
   const { axes, spacing, slanted, short, top, bottom } = layout;
   const tickStyle = { color: theme.text, size: 9.5, align: "right", halo: theme.background } as const;
-  for (const { column, x, scale } of axes) {
+  const columns = axes.map(({ column }) => column);
+  for (const [place, { column, x, scale }] of axes.entries()) {
     painter.rect(x - 0.5, top, 1, bottom - top, theme.muted, 0.8);
     paintBreaks(painter, scale, false, [x - 6, x + 6], theme);
-    const room = Math.min(spacing - 6, x - 4);
+    const room = place ? Math.min(spacing - 6, x - 4) : x - 4;
     const ticks = ticksOf(scale, 55, column.levels);
     if (
       column.levels ||
@@ -89,6 +107,7 @@ export function paintParallelAxes(
       );
       for (const { value, label } of ticks) {
         painter.rect(x - 3, scale.pixel(value) - 0.5, 3, 1, theme.muted);
+        if (column.levels && !namesItsLevels(column, place, columns)) continue;
         painter.text(level(label), x - 4, scale.pixel(value), { ...tickStyle, whole: label });
       }
     } else {
