@@ -105,7 +105,7 @@ def _usual_spellings(column: pd.Series, named: list[Any]) -> dict[str, str]:
         if len(column) > 2 * MOST_SPELLINGS and column.iloc[: 2 * MOST_SPELLINGS].nunique() > MOST_SPELLINGS:
             return {}
         texts = [cell for cell in np.asarray(column.array.unique(), object) if isinstance(cell, str)]
-    except TypeError:  # Cells that hold lists or dicts cannot be compared.
+    except (TypeError, NotImplementedError):  # Cells that hold lists or dicts cannot be compared.
         return {}
     named = [each for each in named if isinstance(each, str)]
     spellings = {*texts, *named}

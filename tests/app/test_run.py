@@ -222,3 +222,9 @@ def test_a_slip_in_what_to_write_is_named_and_leaves_no_file(refusal, file, monk
     monkeypatch.chdir(file.parent)
     assert cause in refusal("run", file, *flags.split())
     assert [*file.parent.iterdir()] == [file]
+
+
+def test_the_summary_describes_the_clusters_so_that_they_can_be_named(file, capfd, refusal):
+    assert main(["run", str(file), "--k", "4"]) == 0
+    assert "4  high Murder and Assault, low UrbanPop" in capfd.readouterr().err
+    assert "There are 3 clusters, and --names gives 2." in refusal("run", file, "--k", 3, "--names", "A", "B")

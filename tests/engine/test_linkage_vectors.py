@@ -205,7 +205,7 @@ def test_progress_rises_and_can_be_stopped_midway(approximate):
 def test_silhouettes_of_squares_come_from_centres(monkeypatch, metric):
     monkeypatch.setattr(sums, "COMPILED_FROM", 0)
     monkeypatch.setattr(sums, "BLOCK_CELLS", 500)
-    monkeypatch.delattr(sums, "_sums")
+    monkeypatch.delattr(sums, "run_sums")
     points = topics(np.random.default_rng(11), 300, 20, 5)[0]
     tree = cw.hierarchical(points, metric=metric, standardize=None)
     for k in (2, 5, 200):

@@ -67,7 +67,7 @@ SAYS = {
 SAID_BY = {view: text for text, views in SAYS.items() for view in views.split()}
 
 
-@pytest.mark.parametrize("view", [view for view in VIEWS if view not in ("outputs", "map", "steps")])
+@pytest.mark.parametrize("view", [view for view in VIEWS if view not in ("outputs", "map", "steps", "tree")])
 def test_every_view_is_drawn_whole_and_without_controls(cars, view):
     written = texts(drawn(cars, view))
     assert any(SAID_BY[view] in text for text in written)

@@ -273,8 +273,8 @@ def test_a_large_file_is_kept_even_if_it_is_replaced(tmp_path, monkeypatch):
 
 
 def test_an_export_does_not_warn_again():
-    with pytest.warns(UserWarning, match="holds both"):
-        table = cw.read_table(b"x,y,t\n1,2,north\n2,1,North\n8,9,north\n9,9,north")
+    with pytest.warns(UserWarning, match="Fields are missing"):
+        table = cw.read_table(b"x,y,t\n1,2,north\n2,1,North\n8,9\n9,9,north\n7,9,north")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         assert lines(table)[2].startswith("2,1,North")

@@ -154,7 +154,7 @@ def test_a_report_left_to_itself_shares_nothing_of_columns_that_do_not_separate(
 
 
 def test_a_report_gives_no_mean_of_a_few_rows_that_are_not_on_show(tmp_path):
-    table = planted()[VARIABLES][1:].assign(income=np.arange(ROWS - 1.0))
+    table = planted()[VARIABLES][1:].assign(income=np.linspace(0, 300_000, ROWS - 1))
     table.loc["far"] = [500, 500, 500, 987_654]
     ex = cw.explore(table, k=2, columns=VARIABLES)
     path = ex.report(tmp_path / "a.html")

@@ -189,10 +189,10 @@ def test_code_spells_pandas_row_names(df, index):
     assert labels_from_code(ex, table).equals(ex.labels)
 
 
-def test_decimals_stored_as_text_are_pointed_out_but_codes_are_not(df):
+def test_decimals_stored_as_text_are_numbers_but_codes_are_not(df):
     table = df.assign(Rape=df["Rape"].astype(str).str.replace(".", ","), region=["01", "02"] * 25)
-    assert "not taken as numbers: Rape. " in repr(cw.hierarchical(table))
-    assert "not taken as numbers" not in repr(cw.hierarchical(table, types={"Rape": "nominal"}))
+    assert cw.hierarchical(table).linkage.tolist() == cw.hierarchical(df).linkage.tolist()
+    assert "Rape" not in cw.hierarchical(table, types={"Rape": "nominal"}).variables
 
 
 def test_a_name_that_a_new_cluster_has_as_its_number_is_reported(ex):

@@ -81,7 +81,7 @@ def test_in_the_dashboard(name):
 def test_agreement_follows_its_scale(types):
     table = read("ordinal_text.csv")
     steps = table.map(AGREEMENT.index).to_numpy()
-    assert np.allclose(cw.distances(table, types=types), squareform(pdist(steps / 3, "cityblock")) / 4)
+    assert np.allclose(cw.distances(table, types=types), squareform(pdist(steps / steps.std(0, ddof=1))))
 
 
 @pytest.mark.parametrize("types", [None, {"Satisfaction": "ordinal"}])
