@@ -128,7 +128,8 @@ class State:
             kept = {number: name for number, name in own.items() if name not in state.names.values()}
             state = state.named(kept | state.names)
         state = state.cut_by(just_chosen)
-        if self.partition.labels.equals(just_chosen.get("start")) and state.partition.k == self.partition.k:
+        start: Any = just_chosen.get("start")
+        if self.partition.labels.equals(start) and state.partition.k == self.partition.k:
             # Refined clusters are the same ones, however many rows have moved.
             state = state.named(self.names)
         return state.styled(state.styles.carried(self.partition, state.partition)).seen_like(self)

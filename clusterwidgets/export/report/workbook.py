@@ -92,7 +92,7 @@ def _schedule(tree: Tree) -> Table:
 
 def _membership(tree: Tree) -> Table:
     space, cuts = tree.space, tree.memberships()
-    head = cells("Case", "Name", *(f"{name.removeprefix('cluster_')} clusters" for name in cuts))
+    head = cells("Case", "Name", *(f"{k} clusters" for k in range(2, 2 + cuts.shape[1])))
     rows = [
         [Cell(row + 1, ".0f"), Cell(str(space.names[row])), *(Cell(number, ".0f") for number in numbers)]
         for row, numbers in zip(
