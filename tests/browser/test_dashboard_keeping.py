@@ -121,7 +121,7 @@ def test_what_is_done_as_the_connection_fails_happens_once(app, relay):
         place = handle(page).bounding_box()
         relay.cut()
         expect(page.get_by_role("alert")).to_contain_text("The connection is lost. Your work is kept")
-        assert handle(page).bounding_box() == pytest.approx(place, abs=1)
+        assert handle(page).bounding_box() == place
         page.wait_for_timeout(2000)
         relay.mend()
         expect(page.get_by_role("alert")).to_have_count(0)

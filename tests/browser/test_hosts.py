@@ -99,8 +99,9 @@ def test_every_view_works_as_a_widget_of_its_own(screen):
     assert len(views) > 25
     screen.run("ex = cw.explore(cw.datasets.iris(), k=3); flat = cw.explore(ex.partition.refine())")
     screen.run("few = cw.explore(pd.DataFrame({'lat': [40.5, 41, 48], 'lon': [-3.5, 2, 2.5]}))")
+    screen.run("small = cw.explore(cw.datasets.usarrests()[:6])")
     for name in views:
-        explorer = {"MethodOutput": "flat", "GeoMap": "few", "StepByStep": "few"}.get(name, "ex")
+        explorer = {"MethodOutput": "flat", "GeoMap": "few", "StepByStep": "small"}.get(name, "ex")
         screen.run(f"clear(); show(cw.{name}({explorer}))")
         shown = screen.page.locator(".cw:has([data-view]):not([data-checked])")
         expect(shown).to_have_count(1)

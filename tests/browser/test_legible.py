@@ -111,6 +111,8 @@ def test_a_shortened_name_is_whole_under_the_pointer(screen):
 def test_figures_have_whole_names(screen):
     screen.show(SALES)
     rows, columns = screen.value("[list(df.index), list(df.columns[:8])]")
+    screen.view("parallel").get_by_text("Axes").click()
+    screen.settle()
     before = written(screen, "parallel")
     wanted = {"Dendrogram": rows, "Parallel coordinates": columns, "Whole figure": rows + columns}
     wanted |= {"Data heatmap": rows + columns}

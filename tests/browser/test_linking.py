@@ -13,8 +13,11 @@ def changed_views(screen, action):
 
 
 def test_hovering_a_leaf_reaches_every_view_and_python(arrests):
-    leaf = arrests.at("dendrogram", arrests.leaf_x("dendrogram", 0, 50), -30)
-    assert changed_views(arrests, lambda: arrests.page.mouse.move(*leaf)) == VIEWS
+    def point_at_a_leaf():
+        arrests.page.mouse.move(*arrests.at("dendrogram", arrests.leaf_x("dendrogram", 0, 50), -30))
+        arrests.settle()
+
+    assert changed_views(arrests, point_at_a_leaf) == VIEWS
     assert "Alabama" in arrests.tip("dendrogram")
     arrests.until("ex.hovered", 0)
     arrests.page.mouse.move(0, 0)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 def test_the_schedule_and_the_fusion_plot_follow_and_set_the_cut(arrests):
     arrests.page.get_by_role("button", name="Schedule").click()
     current = arrests.view("schedule").locator("[aria-current]")
-    expect(current).to_contain_text(f"{arrests.value('ex.tree.schedule().coefficient[46]'):.5g}")
+    expect(current).to_contain_text(f"{arrests.value('ex.tree.schedule().coefficient[46]'):.3f}")
     arrests.handle.press("End")
     arrests.handle.press("ArrowUp")
     expect(current).to_contain_text("15 Iowa")
