@@ -5,6 +5,8 @@ clusters. A parent's mean distance lies between its children's, so as the splits
 other cluster is a running minimum.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from clusterwidgets.engine.arrays import Floats, Ints
@@ -14,6 +16,32 @@ from clusterwidgets.engine.measures.sums import group_sums, summing_blocks
 from clusterwidgets.engine.runtime.progress import task
 from clusterwidgets.engine.runtime.threads import blocks, worker_pool
 from clusterwidgets.engine.validity.silhouette import TABLE_CELLS, widths
+
+# Cuts are scored together, so that NumPy's calls are few, but no more than stay in the cache.
+BATCH_CELLS = 30_000
+
+
+def _widths_by_cut(
+    sums: Floats, splits: Ints, sizes: Ints, firsts: list[int], ends: list[int]
+) -> Iterator[tuple[slice, Floats]]:
+    """The rows' widths after each split, in batches. Each node holds the rows from its first to its end."""
+    count = sums.shape[1]
+    own, nearest = np.zeros(count), np.full(count, np.inf)
+    for batch in blocks(len(splits), max(BATCH_CELLS // count, 1)):
+        pairs = splits[batch]
+        means, owns = sums[pairs], np.empty((len(pairs), count))
+        means /= sizes[pairs, None].astype(float)
+        for index, pair in enumerate(pairs.tolist()):
+            for side, child in enumerate(pair):
+                first, end = firsts[child], ends[child]
+                if first < end:
+                    own[first:end] = sums[child, first:end] / (sizes[child] - 1 or np.nan)
+                    means[index, side, first:end] = np.inf
+            owns[index] = own
+        nearests = np.minimum(means[:, 0], means[:, 1])
+        for line in nearests:
+            nearest = np.minimum(nearest, line, out=line)
+        yield batch, widths(owns, nearests)
 
 
 def sweep_silhouettes(
@@ -35,14 +63,16 @@ def sweep_silhouettes(
     ordered = distances.take(hierarchy.leaf_order)
     nodes, left, right = hierarchy.top(max_k)
     starts, sizes = hierarchy.starts[nodes], hierarchy.sizes[nodes]
-    splits = list(zip(left.tolist(), right.tolist(), strict=True))
+    splits = np.column_stack([left, right])[::-1]
     totals = np.zeros(max_k)
     rows_by_k = np.full((kept_k, len(kept)), np.nan)
+    parts = blocks(len(scored), max(TABLE_CELLS // max_k, 64))
+    room = np.empty((len(nodes), parts[0].stop))
 
     with task("Silhouettes", len(scored)) as advance, worker_pool() as pool:
-        for part in blocks(len(scored), max(TABLE_CELLS // max_k, 64)):
+        for part in parts:
             rows = scored[part]
-            sums = np.empty((len(nodes), len(rows)))
+            sums = room[:, : len(rows)]
             pieces = summing_blocks(ordered, len(rows), starts[:max_k])
             found = pool.map(
                 lambda some: group_sums(ordered, some, starts[:max_k]), [rows[p] for p in pieces]
@@ -50,25 +80,16 @@ def sweep_silhouettes(
             for piece, piece_sums in zip(pieces, found, strict=True):
                 sums[:max_k, piece] = piece_sums.T
                 advance(len(piece_sums))
-            for merge, (a, b) in enumerate(splits, start=max_k):
+            for merge, (a, b) in enumerate(zip(left.tolist(), right.tolist(), strict=True), start=max_k):
                 np.add(sums[a], sums[b], out=sums[merge])
 
-            firsts = np.searchsorted(rows, starts).tolist()
-            ends = np.searchsorted(rows, starts + sizes).tolist()
+            firsts, ends = np.searchsorted(rows, [starts, starts + sizes]).tolist()
             shown = slice(*np.searchsorted(kept, [rows[0], rows[-1] + 1]))
             shown_rows = np.searchsorted(rows, kept[shown])
-            own, nearest = np.zeros(len(rows)), np.full(len(rows), np.inf)
-            for index, children in enumerate(reversed(splits), start=1):
-                for child in children:
-                    inside, size = slice(firsts[child], ends[child]), sizes[child]
-                    own[inside] = sums[child, inside] / (size - 1) if size > 1 else np.nan
-                    means = sums[child] / size
-                    means[inside] = np.inf
-                    np.minimum(nearest, means, out=nearest)
-                cut_widths = widths(own, nearest)
-                totals[index] += cut_widths.sum()
-                if index < min(kept_k, n - 1):
-                    rows_by_k[index, shown] = cut_widths[shown_rows]
+            for cuts, cut_widths in _widths_by_cut(sums, splits, sizes, firsts, ends):
+                totals[1:][cuts] += cut_widths.sum(axis=1)
+                wanted = rows_by_k[1 : n - 1][cuts]
+                wanted[:, shown] = cut_widths[: len(wanted), shown_rows]
 
     totals[0] = totals[n - 1 :] = np.nan
     return totals / len(scored), rows_by_k
