@@ -221,6 +221,13 @@ def test_the_variables_are_parted_as_scipy_parts_them(method):
     }
 
 
+@pytest.mark.parametrize(("low", "high", "points"), [(-99, 99, 2), (-1, 99, 1), (-1, 1, 0)])
+def test_the_colour_bar_is_pointed_where_cells_go_beyond_it(low, high, points):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 10)).clip(low, high))
+    paths = drawn(cw.explore(table, k=2), "clustermap", z_scores="none").iter(f"{SVG}path")
+    assert sum(bool(re.fullmatch("M[^ML]+(L[^ML]+){2}Z", each.get("d"))) for each in paths) == points
+
+
 def test_the_clustermap_has_strips_legends_and_real_gaps_on_both_sides():
     table = planted(400, 40).assign(batch=["early", "late"] * 200)
     samples = pd.DataFrame({"tissue": ["liver", "heart"] * 20, "age": range(40)}, table.columns[:40])

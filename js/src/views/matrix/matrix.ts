@@ -165,7 +165,7 @@ export function matrix(context: Context): HTMLElement {
         : "";
     const right = (horizontal() ? variables : leaves).to + 6;
     const below = { x: 4, y: plot.height - 25, width: right - 4, height: 0 };
-    paintColorBar(painter, below, tile.label + some, stopsOf(tile, theme), tile.range, theme);
+    paintColorBar(painter, below, tile.label + some, stopsOf(tile, theme), tile.range, theme, tile.scores);
   }
 
   function paintClusters(painter: Painter, _: MatrixTile, found: MatrixLayout): void {
