@@ -1,6 +1,6 @@
 """Genie and HDBSCAN beside their peers: times, and scores on labelled tables. Printed as Markdown.
 
-genieclust and fast_hdbscan are timed if they can be imported. Install them apart: the first is AGPL.
+genieclust and fast_hdbscan are timed if they can be imported. The first is AGPL: keep it out of the product.
 """
 
 import argparse
