@@ -168,7 +168,7 @@ def test_every_page_that_is_offered_offline_has_its_answers(offline, method):
             if sibling:
                 sibling.click()
             expect(page.locator(".cw-notice:visible, .cw-error:visible")).to_have_count(0)
-            assert page.locator(".cw-drawer").get_by_text("…", exact=True).count() == 0
+            expect(page.locator(".cw-drawer").get_by_text("…", exact=True)).to_have_count(0)
 
 
 def test_offline_scores_that_were_not_saved_say_so(offline):

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 EXPLORE = "import clusterwidgets as cw\ndf = cw.datasets.usarrests()\nex = cw.explore(df, k=2)\nex"
 HANDLE = "[data-view=dendrogram] [role=slider]"
+HAS_PICTURE = """(cell) => jupyterapp.shell.currentWidget.model.cells.get(cell).outputs.toJSON()
+  .some((output) => output.data?.["image/png"])"""
 TALL = {"width": 1100, "height": 2800}
 
 
@@ -158,6 +160,8 @@ cw.explore(df, k=5)
             for _ in range(runs):
                 run_cell(session, 1)
                 page.wait_for_function(f"document.querySelectorAll('{HANDLE}').length === 2")
+            # A picture that waits its turn holds its tree, and they are drawn in order.
+            page.wait_for_function(HAS_PICTURE, arg=1, timeout=180_000)
             tools.send("HeapProfiler.collectGarbage")
             heap = tools.send("Runtime.getHeapUsage")
             return {

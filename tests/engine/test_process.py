@@ -17,11 +17,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import clusterwidgets as cw
 from clusterwidgets.engine.partitioning import mixture
-from clusterwidgets.engine.runtime.process import one_native_thread
+from clusterwidgets.engine.runtime.process import _blas, _set, one_native_thread
 from clusterwidgets.engine.runtime.threads import worker_pool
 
 TABLE = np.random.default_rng(0).normal(size=(60, 3))
 PATIENCE = 60
+AT_FIRST = {library: library.num_threads for library in _blas().lib_controllers}
 
 
 def counts(api=None):
@@ -34,13 +35,15 @@ several_threads = pytest.mark.skipif(
 )
 
 
-@pytest.fixture(autouse=True, scope="module")
+@pytest.fixture(autouse=True)
 def _no_other_job():
     """An earlier test's explorer may still be working in the background."""
     deadline = time.monotonic() + 5 * PATIENCE
     while one_native_thread._holders:
         assert time.monotonic() < deadline, "A job never gave its threads back."
         time.sleep(0.1)
+    # An oracle's own limit, begun during such a job, has put back one thread for good.
+    _set(AT_FIRST)
 
 
 @pytest.fixture
