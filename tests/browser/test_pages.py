@@ -123,6 +123,9 @@ def test_a_large_explorer_is_restored_in_a_small_message_and_then_asks_for_its_s
     with lab.open(browser, among_others(cell)) as session:
         page, sizes = session.page, []
         expect_ks(page, 6)
+        # JupyterLab gives a kernel only seconds to restore its widgets, so let it finish its work first.
+        page.wait_for_function(HAS_PICTURE, arg=1, timeout=180_000)
+        session.run("ex.wait()")
         session.command("docmanager:save")
 
         def note(frame):
