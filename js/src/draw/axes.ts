@@ -141,7 +141,7 @@ export function paintAxes(painter: Painter, x: Axis, y: Axis, theme: Theme): voi
   });
 }
 
-/** A title and a colour bar in one line, with ticks beneath. An end is pointed if `values` go beyond it. */
+/** A title and a colour bar in one line, with ticks beneath. An end is pointed if the cells go beyond it. */
 export function paintColorBar(
   painter: Painter,
   area: Box,
@@ -149,7 +149,7 @@ export function paintColorBar(
   stops: string[],
   [min, max]: [number, number],
   theme: Theme,
-  values: Float32Array | number[] = [],
+  [least = min, greatest = max]: (number | undefined)[] = [],
 ): void {
   const width = Math.min(150, area.width * 0.5);
   const bar = { x: area.x + area.width - width - 6, y: area.y, width, height: 8 };
@@ -159,8 +159,8 @@ export function paintColorBar(
   const slack = (max - min) / 256;
   const point = (x: number, tip: number, fill: string) =>
     painter.path([x, bar.y, x + tip, bar.y + 4, x, bar.y + 8], { fill, closed: true });
-  if (values.some((value) => value < min - slack)) point(bar.x - 1, -5, stops[0]);
-  if (values.some((value) => value > max + slack)) point(bar.x + width + 1, 5, stops[stops.length - 1]);
+  if (least < min - slack) point(bar.x - 1, -5, stops[0]);
+  if (greatest > max + slack) point(bar.x + width + 1, 5, stops[stops.length - 1]);
   const scale = new Scale(min, max, bar.x, bar.x + width);
   paintTickRow(painter, scale, ticksOf(scale, 36), bar.y + 17, theme);
   painter.text(fitted(title, area.width - width - 18), bar.x - 10, bar.y + 4, {

@@ -1,5 +1,6 @@
 /** The clustermap: the table's values, with a tree, strips and gaps along both its rows and its variables. */
 
+import { extent } from "d3-array";
 import { paintColorBar } from "../../draw/axes";
 import { checkbox, dropdown, field, refill } from "../../draw/controls";
 import { h } from "../../draw/dom";
@@ -80,6 +81,7 @@ export function matrix(context: Context): HTMLElement {
   const count = () => answer.value?.variables.length ?? store.scene.payload.variableCount;
   const horizontal = () =>
     Boolean(chosen["rows down"] ?? (count() > FEW_VARIABLES && store.scene.n > count()));
+  const extentOf = memo(({ scores }: MatrixTile) => extent(scores));
   const layOut = memo(
     (tile: MatrixTile, sideways: boolean, width: number, height: number, ..._inputs: unknown[]) =>
       layOutMatrix(context, tile, sideways, [width, height]),
@@ -165,7 +167,7 @@ export function matrix(context: Context): HTMLElement {
         : "";
     const right = (horizontal() ? variables : leaves).to + 6;
     const below = { x: 4, y: plot.height - 25, width: right - 4, height: 0 };
-    paintColorBar(painter, below, tile.label + some, stopsOf(tile, theme), tile.range, theme, tile.scores);
+    paintColorBar(painter, below, tile.label + some, stopsOf(tile, theme), tile.range, theme, extentOf(tile));
   }
 
   function paintClusters(painter: Painter, _: MatrixTile, found: MatrixLayout): void {
