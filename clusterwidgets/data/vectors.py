@@ -44,8 +44,8 @@ def _length(column: pd.Series, is_named: bool) -> int:
 
 def _may_hold_vectors(frame: pd.DataFrame) -> list[Hashable]:
     kinds = enumerate(frame.dtypes.tolist())
-    found = [place for place, kind in kinds if kind.kind in "OU" and kind.name != "category"]
-    return [frame.columns[place] for place in found] if len(found) <= MOST_OPENED else []
+    places = [at for at, kind in kinds if kind.kind in "OU" and not isinstance(kind, pd.CategoricalDtype)]
+    return [*frame.columns[places]] if len(places) <= MOST_OPENED else []
 
 
 def vector_columns(frame: pd.DataFrame) -> list[Hashable]:

@@ -35,11 +35,8 @@ class Profile:
     """
 
     def __init__(self, part: Clusters, features: Features) -> None:
-        self.space, self.features, self.groups = (
-            part.space,
-            with_whole_clusters(features, part),
-            groups_of(part),
-        )
+        self.space, self.groups = part.space, groups_of(part)
+        self.features = with_whole_clusters(features, part)
         self._clusters = cluster_index(part)
         self.is_of_texts = self.space.texts is not None and self.space.variables[0] in features.names
 

@@ -27,7 +27,7 @@ def _widths_by_cut(
     """The rows' widths after each split, in batches. Each node holds the rows from its first to its end."""
     count = sums.shape[1]
     own, nearest = np.zeros(count), np.full(count, np.inf)
-    for batch in blocks(len(splits), max(BATCH_CELLS // count, 1)):
+    for batch in blocks(len(splits), BATCH_CELLS // count):
         pairs = splits[batch]
         means, owns = sums[pairs], np.empty((len(pairs), count))
         means /= sizes[pairs, None].astype(float)
